@@ -1,0 +1,8 @@
+# Only header-only libraries: this code is linked into the runtime, inside other people's programs.
+find_package(fmt REQUIRED)
+find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
+
+tickwood_sources(sources *.cpp filter/*.cpp)
+add_library(tickwood-common STATIC ${sources})
+target_include_directories(tickwood-common SYSTEM PUBLIC ${PROTOZERO_INCLUDE_DIR})
+target_link_libraries(tickwood-common PUBLIC fmt::fmt-header-only)

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace tickwood {
+
+/// What a row of a report stands for. The values are stored in binaries and in profiles.
+enum class FunctionKind : std::uint8_t {
+  Function = 0,
+  Mpi = 1,         ///< An MPI call.
+  OpenMp = 2,      ///< The body of a parallel region or task.
+  Placeholder = 3, ///< A row that Tickwood adds, such as the one for paths past the cap.
+};
+
+struct Function {
+  /// The same in every process and run. Static functions of different files have different ids.
+  std::uint64_t id = 0;
+  std::string name;      ///< Qualified, without parameters: `ns::Mesh::refine`.
+  std::string signature; ///< As the demangler prints it; the name, in C and Fortran.
+  std::string symbol;    ///< As the linker sees it.
+  std::string file;      ///< Where it is defined; without line tables, the file compiled.
+  std::uint32_t line = 0;
+  FunctionKind kind = FunctionKind::Function;
+  bool hooked = false; ///< Some file counts its calls.
+  bool folded = false; ///< Some file found it trivial and folded it into its callers.
+
+  /// Some of its calls are counted and some are not.
+  [[nodiscard]] bool isPartial() const { return hooked && folded; }
+
+  bool operator==(const Function &) const = default;
+};
+
+} // namespace tickwood
