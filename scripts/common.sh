@@ -1,0 +1,68 @@
+# shellcheck shell=bash
+# Installing and building, for the scripts that source this file.
+
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=${TICKWOOD_BUILD_DIR:-$root/build}
+
+say() {
+  printf '==> %s\n' "$*" >&2
+}
+
+is_debian_12() {
+  grep -qsx 'ID=debian' /etc/os-release && grep -qx 'VERSION_ID="12"' /etc/os-release
+}
+
+# install_packages LIST...: installs what is missing from these lists in scripts/packages/.
+install_packages() {
+  local list package missing=() as_root=()
+  for package in $(for list; do cat "$root/scripts/packages/$list.txt"; done | sort -u); do
+    dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null |
+      grep -x installed >/dev/null || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  if ! is_debian_12; then
+    say "This is not Debian 12, so nothing is installed for you. If the next step fails, install" \
+      "your system's counterparts of: ${missing[*]}"
+    return
+  fi
+  ((EUID == 0)) || as_root=(sudo)
+  say "Installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}"
+  # One unreachable source of the user's should not stop packages from the others.
+  "${as_root[@]}" apt-get update -qq || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --yes --no-install-recommends "${missing[@]}"
+}
+
+# configure_tickwood [CMAKE_OPTION]...: the first call chooses the tools, and later ones keep them.
+configure_tickwood() {
+  local tools=()
+  if [[ ! -e $build/build.ninja && ! -e $build/Makefile ]]; then
+    tools=(--fresh -G Ninja)
+    if is_debian_12; then
+      tools+=(-DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19
+        -DLLVM_DIR=/usr/lib/llvm-19/lib/cmake/llvm -DMPI_EXECUTABLE_SUFFIX=.mpich)
+    fi
+  fi
+  cmake -S "$root" -B "$build" --log-level=WARNING --no-warn-unused-cli "${tools[@]}" "$@"
+}
+
+# build_tickwood [CMAKE_OPTION]...
+build_tickwood() {
+  say "Building Tickwood in $build"
+  configure_tickwood "$@"
+  cmake --build "$build" --parallel "$(nproc)"
+}
+
+# cmake_setting NAME: the value that the build tree was configured with.
+cmake_setting() {
+  sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"
+}
+
+# Open MPI refuses by default to run as root, or with more ranks than cores.
+allow_any_mpi_job() {
+  export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+  export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+}
