@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace tickwood {
+
+constexpr bool isGlobSyntax(char c) { return c == '*' || c == '?' || c == '['; }
+
+/// Whether all of `text` matches `glob`: `*` is any run of bytes, `?` any one, and `[a-z]` or
+/// `[!x]` one of a set. `[]` and an unclosed `[` are themselves. Takes linear time.
+bool matchGlob(std::string_view glob, std::string_view text);
+
+/// The glob that matches `text` alone.
+std::string escapeGlob(std::string_view text);
+
+/// The longest part of `glob` that has no wildcards, and so is in every text that matches.
+std::string_view longestLiteral(std::string_view glob);
+
+} // namespace tickwood

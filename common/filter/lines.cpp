@@ -1,0 +1,51 @@
+#include "common/filter/lines.h"
+
+#include "common/error.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace tickwood {
+namespace {
+
+constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
+constexpr std::string_view noBreakSpace = "\xc2\xa0";
+
+} // namespace
+
+std::string_view trimmed(std::string_view text) {
+  // Joined files have byte-order marks inside, and web pages leave no-break spaces.
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    for (const std::string_view blank : {{" "}, {"\t"}, {"\f"}, noBreakSpace, byteOrderMark}) {
+      if (text.starts_with(blank))
+        text.remove_prefix(blank.size());
+      if (text.ends_with(blank))
+        text.remove_suffix(blank.size());
+    }
+  }
+  return text;
+}
+
+bool FilterLines::next() {
+  if (rest.empty())
+    return false;
+  ++count;
+  const auto endsLine = [](char c) { return c == '\n' || c == '\r' || c == '\0'; };
+  const std::size_t length = std::ranges::find_if(rest, endsLine) - rest.begin();
+  current = trimmed(rest.substr(0, length));
+  rest.remove_prefix(length);
+  if (rest.starts_with('\0'))
+    fail("this is not UTF-8 text, as it holds a zero byte; if it is UTF-16, save it as UTF-8");
+  rest.remove_prefix(rest.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest.size(), 1));
+  return true;
+}
+
+std::string FilterLines::message(std::string_view text) const {
+  return fmt::format("{}:{}: {}", path, count, text);
+}
+
+void FilterLines::fail(std::string_view cause) const { throw Error(message(cause)); }
+
+} // namespace tickwood

@@ -1,0 +1,155 @@
+#include "common/filter/matcher.h"
+
+#include "common/filter/glob.h"
+#include "common/name_forms.h"
+#include "common/paths.h"
+#include "common/text.h"
+
+#include <algorithm>
+
+namespace tickwood {
+namespace {
+
+using Entries = std::vector<PatternIndex::Entry>;
+constexpr std::size_t notFound = std::string_view::npos;
+
+/// Where a report left out the middle of `name`; `f(int, ...)` is whole.
+std::size_t findEllipsis(std::string_view name) {
+  for (std::size_t at = name.find(ellipsis); at != notFound; at = name.find(ellipsis, at + 1))
+    if (const std::string_view after = name.substr(at + ellipsis.size());
+        !after.starts_with(')') && !after.starts_with('>'))
+      return at;
+  return notFound;
+}
+
+/// `operator*` and `f(char*)` are names as well as globs, so a pattern is filed as both.
+void addNamePattern(Entries &entries, const Pattern &pattern, std::uint32_t rule) {
+  const std::string_view name = TaggedName::split(pattern.text).name;
+  entries.push_back({.pattern = std::string(name), .rule = rule, .isExact = true});
+  if (const std::size_t gap = findEllipsis(name); gap != notFound)
+    entries.push_back({.pattern = escapeGlob(name.substr(0, gap)) + '*' +
+                                  escapeGlob(name.substr(gap + ellipsis.size())),
+                       .rule = rule,
+                       .isGlob = true,
+                       .isExact = true});
+  if (!pattern.isLiteral && std::ranges::any_of(name, isGlobSyntax))
+    entries.push_back({.pattern = std::string(name), .rule = rule, .isGlob = true});
+}
+
+/// A pattern that matches a directory matches everything below it.
+void addFilePattern(Entries &entries, const Pattern &pattern, std::uint32_t rule,
+                    std::string_view directory) {
+  std::string glob = pattern.isLiteral ? escapeGlob(pattern.text) : pattern.text;
+  if (glob.starts_with('/') || glob.starts_with("../") || glob == "." || glob == "./")
+    glob = absolutePath(glob, escapeGlob(directory));
+  else
+    glob = absolutePath(glob, "/").substr(1);
+  if (!glob.ends_with('*'))
+    entries.push_back({.pattern = glob + "/*", .rule = rule, .isGlob = true});
+  entries.push_back({.pattern = std::move(glob), .rule = rule, .isGlob = true});
+}
+
+std::string pathOf(const FilterSubject &subject) {
+  return absolutePath(subject.file.empty() ? subject.unit : subject.file);
+}
+
+bool hasTag(const FilterSubject &subject, std::string_view tag) {
+  return tag.empty() || tag.starts_with(copyTag) || tag == symbolDigest(subject.symbol) ||
+         printable(pathOf(subject)).ends_with(absolutePath(tag, "/"));
+}
+
+/// A template's signature starts with its return type, which `std::*` is not meant to match.
+bool suitsSignatures(std::string_view pattern) {
+  return pattern.starts_with('*') || pattern.find_first_of("( ") != notFound;
+}
+
+/// Every spelling of the function, the shortest first.
+std::vector<std::string> spellingsOf(const FilterSubject &subject) {
+  std::vector<std::string> spellings;
+  const auto add = [&](std::string_view text) {
+    if (spellings.empty() || (!text.empty() && std::ranges::count(spellings, text) == 0))
+      spellings.emplace_back(text);
+  };
+  for (const TemplateArguments arguments : {TemplateArguments::Drop, TemplateArguments::Keep}) {
+    const std::string name = shortName(subject.name, arguments);
+    add(name);
+    add(name + shortParameters(subject.name, subject.signature, arguments));
+  }
+  add(subject.name);
+  add(subject.symbol);
+  add(printable(subject.name));
+  return spellings;
+}
+
+} // namespace
+
+RuleMatcher::RuleMatcher(std::span<const Rule> rules, std::string_view directory)
+    : rules(rules), directory(directory) {
+  Entries nameEntries;
+  Entries fileEntries;
+  nameEntries.reserve(2 * rules.size());
+  for (std::uint32_t rule = 0; rule < rules.size(); ++rule) {
+    if (const Pattern &pattern = rules[rule].pattern; pattern.isFile)
+      addFilePattern(fileEntries, pattern, rule, directory);
+    else
+      addNamePattern(nameEntries, pattern, rule);
+  }
+  names = PatternIndex(std::move(nameEntries));
+  files = PatternIndex(std::move(fileEntries));
+}
+
+std::vector<RuleMatch> RuleMatcher::matches(const FilterSubject &subject) const {
+  std::vector<RuleMatch> found;
+  if (!names.empty())
+    matchNames(subject, found);
+  if (!files.empty())
+    matchFile(subject, found);
+  std::ranges::sort(found, {}, &RuleMatch::rule);
+  return found;
+}
+
+void RuleMatcher::matchNames(const FilterSubject &subject, std::vector<RuleMatch> &found) const {
+  const auto add = [&](const PatternIndex::Entry &entry, bool isShortName) {
+    // `*Mesh*` is no request for the members of std::vector<Mesh>.
+    const bool asks = (isShortName || !entry.pattern.starts_with('*')) &&
+                      std::ranges::any_of(entry.pattern, isAlphanumeric);
+    if (hasTag(subject, TaggedName::split(rules[entry.rule].pattern.text).tag))
+      found.push_back({.rule = entry.rule, .isExact = entry.isExact, .asksForSystem = asks});
+  };
+  const std::vector<std::string> spellings = spellingsOf(subject);
+  for (const std::string &spelling : spellings)
+    for (const PatternIndex::Entry *entry : names.matches(spelling))
+      add(*entry, &spelling == spellings.data());
+  if (std::ranges::count(spellings, subject.signature) == 0)
+    for (const PatternIndex::Entry *entry : names.matches(subject.signature))
+      if (suitsSignatures(entry->pattern))
+        add(*entry, false);
+}
+
+/// The slash after which a relative pattern may start. The directories above a project or a
+/// system's headers are left out, or `src/*` would match all of /home/me/src/project.
+std::size_t RuleMatcher::projectStart(std::string_view path, bool isSystem) const {
+  if (path.starts_with(directory) && path.substr(directory.size()).starts_with('/'))
+    return directory.rfind('/');
+  constexpr std::string_view headers = "/include/";
+  const std::size_t start = isSystem ? path.rfind(headers) : notFound;
+  return start == notFound ? 0 : start + headers.size() - 1;
+}
+
+void RuleMatcher::matchFile(const FilterSubject &subject, std::vector<RuleMatch> &found) const {
+  const auto add = [&](std::string_view text) {
+    for (const PatternIndex::Entry *entry : files.matches(text)) {
+      // `*.h` is no request for system headers.
+      const std::string_view pattern = entry->pattern;
+      const bool asks = std::ranges::any_of(pattern.substr(0, pattern.rfind('.')), isAlphanumeric);
+      found.push_back({.rule = entry->rule, .asksForSystem = asks});
+    }
+  };
+  const std::string path = pathOf(subject);
+  add(path);
+  for (std::size_t slash = projectStart(path, subject.isSystem); slash != notFound;
+       slash = path.find('/', slash + 1))
+    add(std::string_view(path).substr(slash + 1));
+}
+
+} // namespace tickwood

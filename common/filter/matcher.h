@@ -1,0 +1,37 @@
+#pragma once
+
+#include "common/filter/filter.h"
+#include "common/filter/pattern_index.h"
+#include "common/filter/rule.h"
+
+#include <span>
+
+namespace tickwood {
+
+struct RuleMatch {
+  std::uint32_t rule = 0;     ///< Its index.
+  bool isExact = false;       ///< The rule names this very function.
+  bool asksForSystem = false; ///< The rule is specific enough to bring in a system function.
+};
+
+/// Finds the rules whose patterns match a function. What a match means is up to the caller.
+class RuleMatcher {
+public:
+  /// `rules` must outlive it. Relative file patterns are read from `directory`, which is absolute.
+  RuleMatcher(std::span<const Rule> rules, std::string_view directory);
+
+  /// In the order of the rules. A rule can match in several ways.
+  [[nodiscard]] std::vector<RuleMatch> matches(const FilterSubject &subject) const;
+
+private:
+  void matchNames(const FilterSubject &subject, std::vector<RuleMatch> &found) const;
+  void matchFile(const FilterSubject &subject, std::vector<RuleMatch> &found) const;
+  [[nodiscard]] std::size_t projectStart(std::string_view path, bool isSystem) const;
+
+  std::span<const Rule> rules;
+  std::string directory;
+  PatternIndex names;
+  PatternIndex files;
+};
+
+} // namespace tickwood

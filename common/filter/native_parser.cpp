@@ -1,0 +1,131 @@
+#include "common/filter/native_parser.h"
+
+#include "common/filter/lines.h"
+#include "common/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace tickwood {
+namespace {
+
+/// In the order of RuleKind.
+constexpr std::array<std::string_view, 8> keywords{"include", "always",  "exclude", "stage",
+                                                   "class",   "objects", "mark",    "args"};
+constexpr std::string_view filePrefix = "file:";
+constexpr std::size_t notFound = std::string_view::npos;
+
+bool equalsIgnoringCase(std::string_view text, std::string_view lowerCase) {
+  return std::ranges::equal(text, lowerCase, {},
+                            [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
+}
+
+std::string_view withoutComment(std::string_view text) {
+  return trimmed(text.substr(0, text.find('#')));
+}
+
+std::string withSingleSpaces(std::string_view text) {
+  std::string result(text);
+  std::ranges::replace(result, '\t', ' ');
+  const auto repeats =
+      std::ranges::unique(result, [](char a, char b) { return a == ' ' && b == a; });
+  result.erase(repeats.begin(), repeats.end());
+  return result;
+}
+
+std::string excerpt(std::string_view text) { return elide(printable(text), 60); }
+
+class Parser {
+public:
+  Parser(std::string_view text, std::string_view path) : lines(text, path) {}
+
+  ParsedFilter run() && {
+    while (lines.next())
+      if (!lines.line().empty() && !lines.line().starts_with('#'))
+        parsed.rules.push_back(parseRule(lines.line()));
+    return std::move(parsed);
+  }
+
+private:
+  Rule parseRule(std::string_view text) {
+    const std::string_view word{text.begin(), std::ranges::find_if_not(text, isAlphanumeric)};
+    const std::string_view afterWord = text.substr(word.size());
+    std::string_view rest = trimmed(afterWord);
+    const auto *keyword = std::ranges::find_if(
+        keywords, [&](std::string_view known) { return equalsIgnoringCase(word, known); });
+    const bool standsAlone = rest.size() < afterWord.size() || withoutComment(rest).empty();
+    if (keyword == keywords.end() || !standsAlone)
+      lines.fail(fmt::format("unknown rule '{}'; a line starts with one of: {}",
+                             excerpt(text.substr(0, text.find_first_of(" \t"))),
+                             fmt::join(keywords, ", ")));
+
+    Rule rule{.kind = static_cast<RuleKind>(keyword - keywords.begin()), .line = lines.number()};
+    if (rule.kind == RuleKind::Stage || rule.kind == RuleKind::Class)
+      rule.label = takeLabel(rest, *keyword);
+    rule.pattern = parsePattern(rest);
+    if (rule.pattern.text.empty())
+      lines.fail(fmt::format("'{}' needs a pattern, such as {}", *keyword,
+                             rule.pattern.isFile ? "file:src/*" : "solver::*"));
+    if (rule.kind == RuleKind::Objects && rule.pattern.isFile)
+      lines.fail("'objects' takes the name of a type, not a file");
+    warnOfList(rule.pattern);
+    return rule;
+  }
+
+  std::string takeLabel(std::string_view &text, std::string_view keyword) const {
+    const std::size_t equals = withoutComment(text).find('=');
+    std::string_view label = trimmed(text.substr(0, equals));
+    if (label.size() >= 2 && label.starts_with('"') && label.ends_with('"'))
+      label = label.substr(1, label.size() - 2);
+    if (equals == notFound || label.empty())
+      lines.fail(fmt::format("'{0}' needs a name; write '{0} NAME = PATTERN'", keyword));
+    text = trimmed(text.substr(equals + 1));
+    return withSingleSpaces(label);
+  }
+
+  [[nodiscard]] Pattern parsePattern(std::string_view text) const {
+    // `file::open` is a function.
+    const bool isFile = equalsIgnoringCase(text.substr(0, filePrefix.size()), filePrefix) &&
+                        !text.substr(filePrefix.size()).starts_with(':');
+    if (isFile)
+      text = trimmed(text.substr(filePrefix.size()));
+    if (text.starts_with("“"))
+      lines.fail("the pattern is in typographic quotes; use plain ones (\")");
+    if (text.starts_with('"'))
+      return {.text = std::string(unquoted(text)), .isFile = isFile, .isLiteral = true};
+    return {.text = withSingleSpaces(withoutComment(text)), .isFile = isFile};
+  }
+
+  /// The closing quote is the one that ends the rule, so `"operator"" _km"` needs no escapes.
+  [[nodiscard]] std::string_view unquoted(std::string_view text) const {
+    for (std::size_t end = text.find('"', 1); end != notFound; end = text.find('"', end + 1))
+      if (const std::string_view after = trimmed(text.substr(end + 1));
+          after.empty() || after.starts_with('#'))
+        return text.substr(1, end - 1);
+    lines.fail(text.find('"', 1) == notFound
+                   ? "the closing quote is missing"
+                   : "text follows the closing quote; write one pattern a line");
+  }
+
+  /// Only signatures, templates and operators hold spaces, so `include f g` matches nothing.
+  void warnOfList(const Pattern &pattern) {
+    const std::string &text = pattern.text;
+    if (!pattern.isLiteral && !pattern.isFile && text.find(' ') != notFound &&
+        text.find_first_of("(<[") == notFound && text.find("operator") == notFound)
+      parsed.warnings.push_back(lines.message(fmt::format(
+          "'{}' is read as one pattern; if it is several, give each its own rule", excerpt(text))));
+  }
+
+  FilterLines lines;
+  ParsedFilter parsed;
+};
+
+} // namespace
+
+ParsedFilter parseNativeFilter(std::string_view text, std::string_view path) {
+  return Parser(text, path).run();
+}
+
+} // namespace tickwood

@@ -1,0 +1,79 @@
+#include "common/filter/pattern_index.h"
+
+#include "common/filter/glob.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace tickwood {
+namespace {
+
+constexpr std::size_t maxAnchoredKeyLength = 128;
+constexpr std::size_t maxInsideKeyLength = 32;
+
+} // namespace
+
+PatternIndex::PatternIndex(std::vector<Entry> patterns)
+    : entries(std::move(patterns)), buckets(std::bit_ceil(4 * entries.size()), noEntry) {
+  links.reserve(entries.size());
+  for (const Entry &entry : entries) {
+    const std::size_t key = chooseKey(entry);
+    std::uint32_t &first = buckets[key & (buckets.size() - 1)];
+    links.push_back({.key = key, .next = first});
+    first = links.size() - 1;
+  }
+}
+
+std::size_t PatternIndex::keyOf(Place place, std::string_view part) {
+  return std::hash<std::string_view>{}(part) + static_cast<std::size_t>(place);
+}
+
+std::size_t PatternIndex::chooseKey(const Entry &entry) {
+  const std::string_view pattern = entry.pattern;
+  if (!entry.isGlob)
+    return keyOf(Place::Whole, pattern);
+  std::string_view part = longestLiteral(pattern);
+  Place place = Place::Start;
+  if (part.begin() == pattern.begin()) {
+    part = part.substr(0, maxAnchoredKeyLength);
+  } else {
+    place = part.end() == pattern.end() ? Place::End : Place::Inside;
+    const std::size_t limit = place == Place::End ? maxAnchoredKeyLength : maxInsideKeyLength;
+    part.remove_prefix(part.size() - std::min(part.size(), limit));
+  }
+  shapes.insert({place, part.size()});
+  return keyOf(place, part);
+}
+
+std::vector<std::size_t> PatternIndex::keysIn(std::string_view text) const {
+  std::vector<std::size_t> keys;
+  const auto add = [&](Place place, std::string_view part) {
+    if (const std::size_t key = keyOf(place, part); buckets[key & (buckets.size() - 1)] != noEntry)
+      keys.push_back(key);
+  };
+  add(Place::Whole, text);
+  for (const auto &[place, length] : shapes) {
+    if (length > text.size())
+      continue;
+    const std::size_t last = place == Place::Start ? 0 : text.size() - length;
+    for (std::size_t start = place == Place::End ? last : 0; start <= last; ++start)
+      add(place, text.substr(start, length));
+  }
+  std::ranges::sort(keys);
+  keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+  return keys;
+}
+
+std::vector<const PatternIndex::Entry *> PatternIndex::matches(std::string_view text) const {
+  std::vector<const Entry *> found;
+  for (const std::size_t key : keysIn(text))
+    for (auto index = buckets[key & (buckets.size() - 1)]; index != noEntry;
+         index = links[index].next)
+      if (const Entry &entry = entries[index];
+          links[index].key == key &&
+          (entry.isGlob ? matchGlob(entry.pattern, text) : entry.pattern == text))
+        found.push_back(&entry);
+  return found;
+}
+
+} // namespace tickwood

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tickwood {
+
+/// Finds which of very many patterns match a text without trying each: a pattern is filed under
+/// a literal part of itself, and tried only on texts that hold that part.
+class PatternIndex {
+public:
+  struct Entry {
+    std::string pattern;
+    std::uint32_t rule = 0;
+    bool isGlob = false;
+    bool isExact = false; ///< Names one thing, though perhaps with its middle left out.
+  };
+
+  PatternIndex() = default;
+  explicit PatternIndex(std::vector<Entry> patterns);
+
+  [[nodiscard]] bool empty() const { return entries.empty(); }
+  [[nodiscard]] std::vector<const Entry *> matches(std::string_view text) const;
+
+private:
+  enum class Place : std::uint8_t { Whole, Start, End, Inside };
+  static constexpr std::uint32_t noEntry = UINT32_MAX;
+
+  struct Link {
+    std::size_t key = 0;
+    std::uint32_t next = noEntry;
+  };
+
+  static std::size_t keyOf(Place place, std::string_view part);
+  std::size_t chooseKey(const Entry &entry);
+  [[nodiscard]] std::vector<std::size_t> keysIn(std::string_view text) const;
+
+  std::vector<Entry> entries;
+  // Hash chains in two arrays, since every compile builds them anew.
+  std::vector<std::uint32_t> buckets{noEntry};
+  std::vector<Link> links;                        ///< For each entry.
+  std::set<std::pair<Place, std::size_t>> shapes; ///< The places and lengths of globs' keys.
+};
+
+} // namespace tickwood

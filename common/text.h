@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace tickwood {
+
+/// `text` as valid UTF-8 on one line: control characters and stray bytes become escapes.
+std::string printable(std::string_view text);
+
+/// Stands for the middle of a text that was too long.
+inline constexpr std::string_view ellipsis = "...";
+
+/// Valid UTF-8 cut to `limit` bytes by leaving out its middle.
+std::string elide(std::string text, std::size_t limit);
+
+/// `text.find(part, from)`, but in linear time whatever they hold.
+std::size_t findLinear(std::string_view text, std::string_view part, std::size_t from = 0);
+
+constexpr bool isDigit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool isAlphanumeric(char c) {
+  return isDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+} // namespace tickwood
