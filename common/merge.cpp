@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 
 namespace tickwood {
 namespace {
@@ -69,6 +70,16 @@ Totals totalsOfRank(std::span<const ProcessDetail> processes, FunctionIndex func
   return totals;
 }
 
+void keepLatestInRankOrder(std::vector<ProcessDetail> &processes) {
+  const auto identity = [](const ProcessDetail &process) {
+    return std::tie(process.rank, process.startTime, process.pid, process.host);
+  };
+  std::ranges::sort(processes, {}, [&](const ProcessDetail &process) {
+    return std::pair{identity(process), -process.wallTime};
+  });
+  processes.erase(std::ranges::unique(processes, {}, identity).begin(), processes.end());
+}
+
 } // namespace
 
 void mergeTotals(Profile &into, const Profile &other) {
@@ -89,9 +100,7 @@ void addProcesses(Profile &into, const Profile &other) {
 }
 
 void computeTotals(Profile &profile) {
-  std::ranges::sort(profile.processes, {}, [](const ProcessDetail &process) {
-    return std::pair{process.rank, process.pid};
-  });
+  keepLatestInRankOrder(profile.processes);
   const FunctionIndex functionCount = profile.functions.size();
   std::vector<FunctionIndex> sameFunctions(functionCount);
   std::iota(sameFunctions.begin(), sameFunctions.end(), 0);

@@ -13,6 +13,7 @@ void mergeTotals(Profile &into, const Profile &other);
 void addProcesses(Profile &into, const Profile &other);
 
 /// Derives `profile.totals` from `profile.processes`, which it sorts by rank.
+/// Of several profiles of one process, such as a snapshot and its successor, it keeps the latest.
 void computeTotals(Profile &profile);
 
 } // namespace tickwood

@@ -39,6 +39,7 @@ struct ProcessDetail {
   std::uint32_t rank = 0;
   std::uint32_t pid = 0;
   std::string host;
+  std::uint64_t startTime = 0; ///< Nanoseconds since 1970, UTC.
   double wallTime = 0;
   /// Empty after a normal exit; otherwise why the profile was taken: "SIGTERM", "snapshot", ...
   std::string ending;
