@@ -1,5 +1,6 @@
 #include "common/name_forms.h"
 
+#include "common/hash.h"
 #include "common/text.h"
 
 #include <fmt/format.h>
@@ -161,11 +162,7 @@ std::string shortParameters(std::string_view name, std::string_view signature,
 }
 
 std::string symbolDigest(std::string_view symbol) {
-  // FNV-1a, because digests are pasted into filters and so must be the same everywhere.
-  std::uint32_t hash = 0x811c9dc5;
-  for (const char c : symbol)
-    hash = (hash ^ static_cast<unsigned char>(c)) * 0x01000193;
-  return fmt::format("{:06x}", (hash ^ hash >> 24) & 0xffffff);
+  return fmt::format("{:06x}", stableHash(symbol) & 0xffffff);
 }
 
 TaggedName TaggedName::split(std::string_view text) {

@@ -1,0 +1,112 @@
+#include "common/display_names.h"
+
+#include "common/name_forms.h"
+#include "common/paths.h"
+#include "common/text.h"
+
+#include <algorithm>
+#include <array>
+
+namespace tickwood {
+namespace {
+
+enum class Tag : std::uint8_t { None, File, Directory, Digest, Path };
+
+struct Form {
+  TemplateArguments arguments = TemplateArguments::Drop;
+  bool parameters = false;
+  Tag tag = Tag::None;
+};
+
+/// For namesakes, in the order in which they are tried.
+constexpr std::array<Form, 9> longerForms{{
+    {.arguments = TemplateArguments::Keep},
+    {.parameters = true},
+    {.tag = Tag::File},
+    {.arguments = TemplateArguments::Keep, .parameters = true},
+    {.tag = Tag::Directory},
+    {.arguments = TemplateArguments::Keep, .parameters = true, .tag = Tag::Directory},
+    {.tag = Tag::Digest},
+    {.tag = Tag::Path},
+    {.arguments = TemplateArguments::Keep, .parameters = true, .tag = Tag::Path},
+}};
+
+std::string tagOf(const Function &function, Tag tag) {
+  const std::string_view file = function.file;
+  switch (tag) {
+  case Tag::None:
+    break;
+  case Tag::File:
+    return printable(baseName(file));
+  case Tag::Directory:
+    return printable(file.substr(file.substr(0, file.rfind('/')).rfind('/') + 1));
+  case Tag::Digest:
+    return symbolDigest(function.symbol);
+  case Tag::Path:
+    return printable(file);
+  }
+  return {};
+}
+
+std::string spell(const Function &function, const Form &form, std::size_t limit) {
+  std::string name = shortName(function.name, form.arguments);
+  if (form.parameters)
+    name += shortParameters(function.name, function.signature, form.arguments);
+  return TaggedName{elide(std::move(name), limit), tagOf(function, form.tag)}.joined();
+}
+
+using Names = std::unordered_map<FunctionIndex, std::string>;
+
+/// Names the functions of `group` that have an entry in `names`. All share the name `plain`.
+void nameNamesakes(const FunctionTable &functions, std::span<const FunctionIndex> group,
+                   const std::string &plain, std::size_t limit, Names &names) {
+  std::vector<FunctionIndex> unnamed;
+  std::ranges::copy_if(group, std::back_inserter(unnamed),
+                       [&](FunctionIndex function) { return names.contains(function); });
+  for (const Form &form : longerForms) {
+    if (unnamed.empty())
+      return;
+    std::unordered_map<std::string, unsigned> uses;
+    for (const FunctionIndex function : unnamed) {
+      names[function] = spell(functions[function], form, limit);
+      uses[names[function]] = 0;
+    }
+    for (const FunctionIndex function : group)
+      if (const auto use = uses.find(spell(functions[function], form, limit)); use != uses.end())
+        ++use->second;
+    std::erase_if(unnamed, [&](FunctionIndex function) {
+      return names[function] != plain && uses[names[function]] == 1;
+    });
+  }
+  for (unsigned copy = 0; const FunctionIndex function : unnamed)
+    names[function] = TaggedName{plain, std::string(copyTag) + std::to_string(++copy)}.joined();
+}
+
+} // namespace
+
+std::vector<std::string> displayNames(const FunctionTable &functions,
+                                      std::span<const FunctionIndex> wanted,
+                                      std::span<const FunctionIndex> rivals, std::size_t limit) {
+  Names names;
+  std::unordered_map<std::string, std::vector<FunctionIndex>> groups;
+  for (const FunctionIndex function : wanted)
+    if (const auto [entry, isNew] = names.try_emplace(function); isNew) {
+      entry->second = spell(functions[function], {}, limit);
+      groups[entry->second].push_back(function);
+    }
+  for (const FunctionIndex function : rivals)
+    if (const auto group = groups.find(spell(functions[function], {}, limit));
+        group != groups.end() && !names.contains(function))
+      group->second.push_back(function);
+  for (const auto &[plain, group] : groups)
+    if (group.size() > 1)
+      nameNamesakes(functions, group, plain, limit, names);
+
+  std::vector<std::string> result;
+  result.reserve(wanted.size());
+  for (const FunctionIndex function : wanted)
+    result.push_back(names[function]);
+  return result;
+}
+
+} // namespace tickwood

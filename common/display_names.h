@@ -1,0 +1,18 @@
+#pragma once
+
+#include "common/profile.h"
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace tickwood {
+
+/// A short name for each of `wanted`, which no other function of `wanted` or `rivals` gets.
+/// Template arguments, parameters or the file come back only where they tell two apart.
+/// Names longer than `limit` lose their middle. Each can be pasted into a filter.
+std::vector<std::string> displayNames(const FunctionTable &functions,
+                                      std::span<const FunctionIndex> wanted,
+                                      std::span<const FunctionIndex> rivals, std::size_t limit);
+
+} // namespace tickwood

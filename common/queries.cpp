@@ -1,0 +1,94 @@
+#include "common/queries.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <tuple>
+
+namespace tickwood {
+
+double Time::error() const { return 2 * std::sqrt(variance); }
+
+Time &Time::operator+=(const Time &other) {
+  seconds += other.seconds;
+  variance += other.variance;
+  estimated |= other.estimated;
+  return *this;
+}
+
+std::vector<PathTimes> pathTimes(const CallTree &tree) {
+  std::vector<PathTimes> times(tree.size());
+  for (PathIndex path = tree.size() - 1; path != rootPath; --path) {
+    const auto &[parent, function, metrics] = tree[path];
+    auto &[total, self] = times[path];
+    const Time own{metrics.self, metrics.variance, metrics.isEstimated()};
+    total += own;
+    self += own;
+    times[parent].total += {.seconds = total.seconds, .variance = total.variance};
+    if (!own.estimated) {
+      total.variance = 0; // Sampling only moved time about within it.
+      continue;
+    }
+    // A timed caller keeps what its estimated callees leave, and so shares their error.
+    const bool isParentTimed = !tree[parent].metrics.isEstimated();
+    times[parent].self += {.variance = isParentTimed ? total.variance : 0, .estimated = true};
+  }
+  return times;
+}
+
+std::vector<double> pathWeights(const CallTree &tree, Timing timing) {
+  if (timing != Timing::Off)
+    return tree.totals();
+  std::vector<double> calls(tree.size());
+  for (PathIndex path = tree.size() - 1; path != rootPath; --path) {
+    calls[path] += static_cast<double>(tree[path].metrics.calls);
+    calls[tree[path].parent] += calls[path];
+  }
+  return calls;
+}
+
+ChildLists::ChildLists(const CallTree &tree, std::span<const double> weights)
+    : starts(tree.size() + 1), children(tree.size() - 1) {
+  for (const CallPath &path : tree.paths().subspan(1))
+    ++starts[path.parent];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  for (PathIndex path = tree.size() - 1; path != rootPath; --path)
+    children[--starts[tree[path].parent]] = path;
+  for (PathIndex path = 0; path < tree.size(); ++path)
+    std::sort(children.begin() + starts[path], children.begin() + starts[path + 1],
+              [&](PathIndex a, PathIndex b) {
+                return std::tie(weights[b], a) < std::tie(weights[a], b);
+              });
+}
+
+std::vector<FunctionStatistics> functionStatistics(const CallTree &tree,
+                                                   std::span<const PathTimes> times) {
+  const std::vector<bool> outermost = tree.outermost();
+  std::vector<FunctionStatistics> result;
+  std::vector<FunctionIndex> places;
+  for (PathIndex path = 1; path < tree.size(); ++path) {
+    const auto &[parent, function, metrics] = tree[path];
+    if (function >= places.size())
+      places.resize(function + 1, noFunction);
+    if (places[function] == noFunction) {
+      places[function] = result.size();
+      result.push_back({.function = function});
+    }
+    FunctionStatistics &statistics = result[places[function]];
+    statistics.calls += metrics.calls;
+    statistics.timed += metrics.timed;
+    statistics.self += times[path].self;
+    if (outermost[path])
+      statistics.total += times[path].total;
+  }
+  return result;
+}
+
+bool isHotter(const FunctionStatistics &a, const FunctionStatistics &b) {
+  return std::tie(b.self.seconds, b.calls, a.function) <
+         std::tie(a.self.seconds, a.calls, b.function);
+}
+
+double perRank(double sum, const Totals &totals) { return sum / std::max(totals.ranks, 1U); }
+
+} // namespace tickwood

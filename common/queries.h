@@ -1,0 +1,84 @@
+#pragma once
+
+// What every report derives from a profile.
+
+#include "common/profile.h"
+
+#include <span>
+#include <vector>
+
+namespace tickwood {
+
+/// A time that may rest on sampling.
+struct Time {
+  double seconds = 0;
+  double variance = 0;
+  bool estimated = false;
+
+  /// Two standard deviations.
+  [[nodiscard]] double error() const;
+  Time &operator+=(const Time &other);
+};
+
+struct PathTimes {
+  Time total;
+  Time self; ///< Estimated also if a callee is, because it is what the callees leave.
+};
+
+/// For each path of `tree`.
+std::vector<PathTimes> pathTimes(const CallTree &tree);
+
+/// What orders the paths of a report: inclusive seconds or, in a run without timing, calls.
+std::vector<double> pathWeights(const CallTree &tree, Timing timing);
+
+/// The callees of each path, heaviest first.
+class ChildLists {
+public:
+  ChildLists(const CallTree &tree, std::span<const double> weights);
+
+  std::span<const PathIndex> operator[](PathIndex path) const {
+    return std::span(children).subspan(starts[path], starts[path + 1] - starts[path]);
+  }
+
+  /// Calls `enter` and `leave` around the subtree of each path but the root, without recursion.
+  void walk(auto enter, auto leave) const {
+    std::vector<std::span<const PathIndex>> stack{(*this)[rootPath]};
+    while (true) {
+      if (!stack.back().empty()) {
+        enter(stack.back().front());
+        stack.push_back((*this)[stack.back().front()]);
+        continue;
+      }
+      stack.pop_back();
+      if (stack.empty())
+        return;
+      leave(stack.back().front());
+      stack.back() = stack.back().subspan(1);
+    }
+  }
+
+private:
+  std::vector<PathIndex> starts;
+  std::vector<PathIndex> children;
+};
+
+/// One function over all of its paths.
+struct FunctionStatistics {
+  FunctionIndex function = noFunction;
+  std::uint64_t calls = 0;
+  Time total; ///< Recursion counts once.
+  Time self;
+  Durations timed;
+};
+
+/// The functions that are on some path of `tree`, in order of first appearance.
+std::vector<FunctionStatistics> functionStatistics(const CallTree &tree,
+                                                   std::span<const PathTimes> times);
+
+/// Orders by falling self time, then by falling calls.
+bool isHotter(const FunctionStatistics &a, const FunctionStatistics &b);
+
+/// The mean of a sum over the ranks of `totals`.
+double perRank(double sum, const Totals &totals);
+
+} // namespace tickwood

@@ -1,0 +1,90 @@
+#include "common/display_names.h"
+#include "common/filter/filter.h"
+#include "common/name_forms.h"
+#include "common/text.h"
+
+#include <gtest/gtest.h>
+
+#include <set>
+
+namespace tickwood {
+namespace {
+
+using Strings = std::vector<std::string>;
+
+Function declared(const std::string &name, const std::string &parameters = "",
+                  const std::string &file = "/p/a.cpp", const std::string &symbol = "") {
+  return {.name = name,
+          .signature = name + parameters,
+          .symbol = symbol.empty() ? "_Z" + name + parameters : symbol,
+          .file = file};
+}
+
+/// Also checks that the names differ, and that each selects its function in a filter.
+Strings namesOf(const std::vector<Function> &functions) {
+  FunctionTable table;
+  std::vector<FunctionIndex> all;
+  for (Function function : functions) {
+    function.id = all.size();
+    all.push_back(table.add(function));
+  }
+  Strings names = displayNames(table, all, all, 40);
+  EXPECT_EQ(std::set(names.begin(), names.end()).size(), names.size());
+  for (const FunctionIndex index : all) {
+    const Function &function = table[index];
+    EXPECT_TRUE(Filter::parse("include " + names[index], "f")
+                    .select({function.name, function.signature, function.symbol, function.file})
+                    .keepIfTrivial)
+        << names[index];
+  }
+  return names;
+}
+
+TEST(ShortName, DropsWhatTheSourceDoesNotSpell) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"(anonymous namespace)::Mesh<std::pair<int, int>>::name[abi:cxx11]", "Mesh::name"},
+      {"std::__cxx11::list<void (*)(A<(1) > (2)>)>::size", "std::list::size"},
+      {"A<N < 3, &B::operator<, &B::operator->>::f", "A::f"},
+      {"A<int>::operator<<<int>", "A::operator<<"},
+      {"A::operator<<int>", "A::operator<"},
+      {"A::operator<=>", "A::operator<=>"},
+      {"A::operator()<int>", "A::operator()"},
+      {"A::operator new[]", "A::operator new[]"},
+      {"main::$_0::operator()", "main::{lambda1}"},
+      {"A::f(int (*)()) const::'lambda0'(B<int>)::operator()<int>", "A::f::{lambda2}"},
+      {"f()::'lambda'()::operator()() const::'lambda'()::operator()", "f::{lambda1}::{lambda1}"},
+      {"(other paths)", "(other paths)"},
+      {"<unknown>", "<unknown>"},
+  };
+  for (const auto &[name, expected] : cases)
+    EXPECT_EQ(shortName(name), expected);
+}
+
+TEST(Printable, EscapesControlCharactersAndStrayBytes) {
+  EXPECT_EQ(printable("größe"), "größe");
+  EXPECT_EQ(printable("a\n\x1b"), "a\\n\\x1b");
+  EXPECT_EQ(printable("a\xff-\xc3"), "a\\xff-\\xc3");
+  EXPECT_EQ(elide("ööööööö", 9), "ö...ö");
+}
+
+TEST(DisplayNames, AddBackOnlyWhatTellsNamesakesApart) {
+  EXPECT_EQ(namesOf({declared("V<int>::dot", "()"), declared("V<float>::dot", "()"),
+                     declared("V<int>::norm", "()"), declared("f", "(std::vector<int>&)"),
+                     declared("f", "(char*, ...)"), declared("g", "", "/p/a.c"),
+                     declared("g", "", "/p/x/b.c"), declared("g", "", "/p/y/b.c")}),
+            (Strings{"V<int>::dot", "V<float>::dot", "V::norm", "f(std::vector&)", "f(char*, ...)",
+                     "g [a.c]", "g [x/b.c]", "g [y/b.c]"}));
+}
+
+TEST(DisplayNames, StayShortAndDistinctWhateverTheNames) {
+  const std::string huge(250'000, 'x');
+  for (const std::string &name :
+       namesOf({declared(huge + "a" + huge), declared(huge + "b" + huge),
+                declared("A::~A", "()", "/a.h", "_ZN1AD0Ev"),
+                declared("A::~A", "()", "/a.h", "_ZN1AD2Ev"), declared("same"), declared("same"),
+                declared("bad\xff\n"), declared(std::string(100'000, '<'))}))
+    EXPECT_LT(name.size(), 50U);
+}
+
+} // namespace
+} // namespace tickwood
