@@ -13,6 +13,10 @@ set(TICKWOOD_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address
 include(cmake/BuildSettings.cmake)
 
 add_subdirectory(common)
+if(NOT TICKWOOD_RUNTIME_ONLY)
+  include(cmake/FindToolchain.cmake)
+  add_subdirectory(tools)
+endif()
 if(TICKWOOD_TESTS)
   enable_testing()
   add_subdirectory(test)

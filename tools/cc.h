@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace tickwood {
+
+struct CcOptions {
+  std::string filter;
+  std::vector<std::string> command; ///< The compiler and its arguments.
+};
+
+/// Becomes the compiler, or throws Error.
+[[noreturn]] void runCc(const CcOptions &options);
+
+} // namespace tickwood

@@ -1,0 +1,42 @@
+#include "tools/profile_input.h"
+
+#include "common/error.h"
+#include "common/files.h"
+#include "common/profile_file.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+namespace tickwood {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t maxProfileBytes = std::size_t{16} << 30;
+
+} // namespace
+
+std::string newestProfile() {
+  std::vector<std::pair<fs::file_time_type, std::string>> profiles;
+  for (const fs::directory_entry &entry : fs::directory_iterator("."))
+    if (entry.path().extension() == profileExtension && entry.is_regular_file())
+      profiles.emplace_back(entry.last_write_time(), entry.path().filename());
+  if (profiles.empty())
+    throw Error(fmt::format("no *{} file in {}; name a profile, or first run a program that was "
+                            "compiled with 'tickwood cc'",
+                            profileExtension, fs::current_path().string()));
+  return std::ranges::max(profiles).second;
+}
+
+Profile loadProfile(const std::string &path) {
+  const std::string bytes = readFile(path, "profile", maxProfileBytes);
+  try {
+    return decodeProfile(bytes);
+  } catch (const Error &error) {
+    throw Error(fmt::format("{}: {}", path, error.what()));
+  }
+}
+
+} // namespace tickwood
