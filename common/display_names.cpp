@@ -10,22 +10,27 @@
 namespace tickwood {
 namespace {
 
+/// Each namesake is spelt in every form, so past this many, only the wanted ones count.
+constexpr std::size_t maxNamesakes = 1000;
+
 enum class Tag : std::uint8_t { None, File, Directory, Digest, Path };
 
 struct Form {
   TemplateArguments arguments = TemplateArguments::Drop;
   bool parameters = false;
   Tag tag = Tag::None;
+  std::size_t stretch = 1; ///< Multiplies the limit on length.
 };
 
 /// For namesakes, in the order in which they are tried.
-constexpr std::array<Form, 9> longerForms{{
+constexpr std::array<Form, 10> longerForms{{
     {.arguments = TemplateArguments::Keep},
     {.parameters = true},
     {.tag = Tag::File},
     {.arguments = TemplateArguments::Keep, .parameters = true},
     {.tag = Tag::Directory},
     {.arguments = TemplateArguments::Keep, .parameters = true, .tag = Tag::Directory},
+    {.arguments = TemplateArguments::Keep, .parameters = true, .stretch = 3},
     {.tag = Tag::Digest},
     {.tag = Tag::Path},
     {.arguments = TemplateArguments::Keep, .parameters = true, .tag = Tag::Path},
@@ -52,7 +57,8 @@ std::string spell(const Function &function, const Form &form, std::size_t limit)
   std::string name = shortName(function.name, form.arguments);
   if (form.parameters)
     name += shortParameters(function.name, function.signature, form.arguments);
-  return TaggedName{elide(std::move(name), limit), tagOf(function, form.tag)}.joined();
+  return TaggedName{elide(std::move(name), limit * form.stretch), tagOf(function, form.tag)}
+      .joined();
 }
 
 using Names = std::unordered_map<FunctionIndex, std::string>;
@@ -96,7 +102,7 @@ std::vector<std::string> displayNames(const FunctionTable &functions,
     }
   for (const FunctionIndex function : rivals)
     if (const auto group = groups.find(spell(functions[function], {}, limit));
-        group != groups.end() && !names.contains(function))
+        group != groups.end() && group->second.size() < maxNamesakes && !names.contains(function))
       group->second.push_back(function);
   for (const auto &[plain, group] : groups)
     if (group.size() > 1)

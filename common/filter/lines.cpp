@@ -10,13 +10,15 @@ namespace tickwood {
 namespace {
 
 constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
-constexpr std::string_view noBreakSpace = "\xc2\xa0";
 
 } // namespace
 
 std::string_view trimmed(std::string_view text) {
   // Joined files have byte-order marks inside, and web pages leave no-break spaces.
+  const auto isVisible = [](char c) { return c > ' ' && c <= '~'; };
   for (std::size_t before = 0; before != text.size();) {
+    if (text.empty() || (isVisible(text.front()) && isVisible(text.back())))
+      break;
     before = text.size();
     for (const std::string_view blank : {{" "}, {"\t"}, {"\f"}, noBreakSpace, byteOrderMark}) {
       if (text.starts_with(blank))

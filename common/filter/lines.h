@@ -5,6 +5,8 @@
 
 namespace tickwood {
 
+inline constexpr std::string_view noBreakSpace = "\xc2\xa0";
+
 /// `text` without blanks at either end.
 std::string_view trimmed(std::string_view text);
 

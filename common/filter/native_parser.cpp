@@ -27,11 +27,16 @@ std::string_view withoutComment(std::string_view text) {
 }
 
 std::string withSingleSpaces(std::string_view text) {
-  std::string result(text);
-  std::ranges::replace(result, '\t', ' ');
-  const auto repeats =
-      std::ranges::unique(result, [](char a, char b) { return a == ' ' && b == a; });
-  result.erase(repeats.begin(), repeats.end());
+  const auto isBlank = [](char c) { return c == ' ' || c == '\t' || c == noBreakSpace.front(); };
+  std::string result;
+  while (!text.empty()) {
+    const std::size_t length = std::find_if(text.begin() + 1, text.end(), isBlank) - text.begin();
+    result += text.substr(0, length);
+    const std::string_view rest = text.substr(length);
+    text = trimmed(rest);
+    if (!text.empty() && text.begin() != rest.begin())
+      result += ' ';
+  }
   return result;
 }
 
@@ -39,7 +44,10 @@ std::string excerpt(std::string_view text) { return elide(printable(text), 60); 
 
 class Parser {
 public:
-  Parser(std::string_view text, std::string_view path) : lines(text, path) {}
+  Parser(std::string_view text, std::string_view path) : lines(text, path) {
+    parsed.rules.reserve(std::min<std::size_t>(std::ranges::count(text, '\n'), text.size() / 8) +
+                         1);
+  }
 
   ParsedFilter run() && {
     while (lines.next())

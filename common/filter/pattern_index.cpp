@@ -11,6 +11,11 @@ namespace {
 constexpr std::size_t maxAnchoredKeyLength = 128;
 constexpr std::size_t maxInsideKeyLength = 32;
 
+std::size_t firstTwoBytes(std::string_view text) {
+  return static_cast<unsigned char>(text[0]) << 8 |
+         static_cast<unsigned char>(text.size() > 1 ? text[1] : 0);
+}
+
 } // namespace
 
 PatternIndex::PatternIndex(std::vector<Entry> patterns)
@@ -41,6 +46,8 @@ std::size_t PatternIndex::chooseKey(const Entry &entry) {
     const std::size_t limit = place == Place::End ? maxAnchoredKeyLength : maxInsideKeyLength;
     part.remove_prefix(part.size() - std::min(part.size(), limit));
   }
+  if (place == Place::Inside)
+    insideStarts[firstTwoBytes(part)] = true;
   shapes.insert({place, part.size()});
   return keyOf(place, part);
 }
@@ -57,7 +64,9 @@ std::vector<std::size_t> PatternIndex::keysIn(std::string_view text) const {
       continue;
     const std::size_t last = place == Place::Start ? 0 : text.size() - length;
     for (std::size_t start = place == Place::End ? last : 0; start <= last; ++start)
-      add(place, text.substr(start, length));
+      if (const std::string_view part = text.substr(start, length);
+          place != Place::Inside || insideStarts[firstTwoBytes(part)])
+        add(place, part);
   }
   std::ranges::sort(keys);
   keys.erase(std::unique(keys.begin(), keys.end()), keys.end());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <set>
 #include <string>
@@ -43,6 +44,8 @@ private:
   std::vector<std::uint32_t> buckets{noEntry};
   std::vector<Link> links;                        ///< For each entry.
   std::set<std::pair<Place, std::size_t>> shapes; ///< The places and lengths of globs' keys.
+  /// The first two bytes of the keys that can be anywhere, which rule out most positions.
+  std::bitset<65536> insideStarts;
 };
 
 } // namespace tickwood

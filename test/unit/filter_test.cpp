@@ -106,7 +106,7 @@ TEST(FilterParser, ReadsAFileHoweverItWasSaved) {
   ASSERT_EQ(clean.size(), 2U);
   EXPECT_EQ(clean[1], (Rule{RuleKind::Class, 3, "Linear algebra", {.text = "blas_*"}}));
   EXPECT_EQ(clean, parseNativeFilter("\xef\xbb\xbf EXCLUDE\tFile: a/* # x\r\n # y\r"
-                                     "Class  Linear\talgebra=blas_*# z",
+                                     "Class  Linear\xc2\xa0\talgebra=blas_*# z",
                                      "f")
                        .rules);
 }

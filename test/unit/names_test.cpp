@@ -83,7 +83,7 @@ TEST(DisplayNames, StayShortAndDistinctWhateverTheNames) {
                 declared("A::~A", "()", "/a.h", "_ZN1AD0Ev"),
                 declared("A::~A", "()", "/a.h", "_ZN1AD2Ev"), declared("same"), declared("same"),
                 declared("bad\xff\n"), declared(std::string(100'000, '<'))}))
-    EXPECT_LT(name.size(), 50U);
+    EXPECT_LE(name.size(), 120U);
 }
 
 } // namespace

@@ -50,7 +50,7 @@ std::string explainKnown(const Function &function, const std::string &name,
   if (statistics.calls > 0) {
     text += "  It is in the profile, with " + counted(statistics.calls, "call");
     if (profile.run.timing != Timing::Off)
-      text += fmt::format(" taking {}{}", statistics.total.estimated ? "about " : "",
+      text += fmt::format(" taking {}{} in all", statistics.total.estimated ? "about " : "",
                           formatSeconds(statistics.total.seconds));
     text += ". The summary leaves out small rows; --format json has all.\n";
   } else if (!function.folded) {
