@@ -36,8 +36,9 @@ install_packages() {
     apt-get install -qq --yes --no-install-recommends "${missing[@]}"
 }
 
-# configure_tickwood [CMAKE_OPTION]...: the first call chooses the tools, and later ones keep them.
-configure_tickwood() {
+# build_tickwood [CMAKE_OPTION]...: the first call chooses the tools, and later ones keep them.
+build_tickwood() {
+  say "Building Tickwood in $build"
   local tools=()
   if [[ ! -e $build/build.ninja && ! -e $build/Makefile ]]; then
     tools=(--fresh -G Ninja)
@@ -47,12 +48,6 @@ configure_tickwood() {
     fi
   fi
   cmake -S "$root" -B "$build" --log-level=WARNING --no-warn-unused-cli "${tools[@]}" "$@"
-}
-
-# build_tickwood [CMAKE_OPTION]...
-build_tickwood() {
-  say "Building Tickwood in $build"
-  configure_tickwood "$@"
   cmake --build "$build" --parallel "$(nproc)"
 }
 
