@@ -107,7 +107,7 @@ std::vector<OutlineRow> outlineTree(const CallTree &tree, std::span<const PathTi
   Outliner outliner(tree, times, timing);
   double share = 0;
   while (share < lastThreshold && !outliner.tryOutline(share, false, maxRows) &&
-         !(share >= chainThreshold && outliner.tryOutline(share, true, maxRows)))
+         (share < chainThreshold || !outliner.tryOutline(share, true, maxRows)))
     share = std::max(firstThreshold, share * thresholdStep);
   return outliner.takeRows();
 }

@@ -69,7 +69,7 @@ std::vector<std::size_t> PatternIndex::keysIn(std::string_view text) const {
         add(place, part);
   }
   std::ranges::sort(keys);
-  keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+  keys.erase(std::ranges::unique(keys).begin(), keys.end());
   return keys;
 }
 

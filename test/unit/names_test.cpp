@@ -78,9 +78,10 @@ TEST(DisplayNames, AddBackOnlyWhatTellsNamesakesApart) {
 
 TEST(DisplayNames, StayShortAndDistinctWhateverTheNames) {
   const std::string huge(250'000, 'x');
+  const std::string first = huge + 'a' + huge;
+  const std::string second = huge + 'b' + huge;
   for (const std::string &name :
-       namesOf({declared(huge + "a" + huge), declared(huge + "b" + huge),
-                declared("A::~A", "()", "/a.h", "_ZN1AD0Ev"),
+       namesOf({declared(first), declared(second), declared("A::~A", "()", "/a.h", "_ZN1AD0Ev"),
                 declared("A::~A", "()", "/a.h", "_ZN1AD2Ev"), declared("same"), declared("same"),
                 declared("bad\xff\n"), declared(std::string(100'000, '<'))}))
     EXPECT_LE(name.size(), 120U);
