@@ -13,9 +13,11 @@ set(TICKWOOD_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address
 include(cmake/BuildSettings.cmake)
 
 add_subdirectory(common)
+add_subdirectory(runtime)
 if(NOT TICKWOOD_RUNTIME_ONLY)
   include(cmake/FindToolchain.cmake)
   add_subdirectory(tools)
+  add_subdirectory(plugin)
 endif()
 if(TICKWOOD_TESTS)
   enable_testing()

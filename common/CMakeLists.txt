@@ -8,3 +8,6 @@ add_library(tickwood-common STATIC ${sources})
 target_include_directories(tickwood-common SYSTEM PUBLIC ${PROTOZERO_INCLUDE_DIR}
                                                          ${XXHASH_INCLUDE_DIR})
 target_link_libraries(tickwood-common PUBLIC fmt::fmt-header-only)
+# These keep the locale code and the maths library out of the runtime.
+target_compile_definitions(tickwood-common PUBLIC FMT_STATIC_THOUSANDS_SEPARATOR=44)
+target_compile_options(tickwood-common PUBLIC -fno-math-errno)

@@ -8,3 +8,19 @@ add_executable(unit-tests ${sources})
 target_link_libraries(unit-tests PRIVATE tickwood-common $<TARGET_NAME_IF_EXISTS:tickwood-tools>
                                          GTest::gmock_main)
 add_test(NAME unit COMMAND unit-tests)
+
+if(TICKWOOD_RUNTIME_ONLY)
+  return()
+endif()
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_package(MPI COMPONENTS C)
+find_program(LIT NAMES lit.py llvm-lit lit HINTS ${LLVM_INSTALL_PREFIX}/build/utils/lit REQUIRED)
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+
+set(lit ${Python3_EXECUTABLE} ${LIT} --succinct --verbose --no-progress-bar ${CMAKE_CURRENT_BINARY_DIR})
+add_test(NAME lit COMMAND ${lit} --filter-out ":: mpi/")
+if(MPI_C_FOUND)
+  add_test(NAME lit-mpi COMMAND ${lit} --filter ":: mpi/")
+  set_tests_properties(lit-mpi PROPERTIES LABELS mpi)
+endif()

@@ -1,0 +1,11 @@
+tickwood_sources(sources *.cpp)
+add_library(tickwood-pass MODULE ${sources})
+target_include_directories(tickwood-pass SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+# LLVM's symbols come from the compiler that loads the plugin.
+target_link_libraries(tickwood-pass PRIVATE tickwood-common)
+target_link_options(tickwood-pass PRIVATE LINKER:--gc-sections)
+target_compile_definitions(tickwood-pass PRIVATE TICKWOOD_VERSION="${PROJECT_VERSION}")
+if(NOT LLVM_ENABLE_RTTI)
+  target_compile_options(tickwood-pass PRIVATE -fno-rtti)
+endif()
+install(TARGETS tickwood-pass DESTINATION lib)

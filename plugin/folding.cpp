@@ -1,0 +1,110 @@
+#include "plugin/folding.h"
+
+#include "plugin/descriptors.h"
+#include "plugin/marks.h"
+#include "plugin/passes.h"
+
+#include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+
+namespace tickwood {
+namespace {
+
+using namespace llvm;
+
+constexpr StringRef descriptorAttribute = "tickwood-foldable";
+constexpr StringRef alwaysInlineAttribute = "tickwood-alwaysinline";
+
+constexpr unsigned trivialInstructions = 40;
+constexpr unsigned trivialCopyBytes = 256;
+
+/// Anything but arithmetic may take long, and users then look for the function that called it.
+bool isBrief(const CallBase &call, const TargetLibraryInfo &libraryInfo) {
+  if (const auto *copy = dyn_cast<MemIntrinsic>(&call)) {
+    const auto *length = dyn_cast<ConstantInt>(copy->getLength());
+    return length != nullptr && length->getZExtValue() <= trivialCopyBytes;
+  }
+  LibFunc known{};
+  return isa<IntrinsicInst>(call) || call.isInlineAsm() ||
+         (call.getType()->isFloatingPointTy() && call.onlyWritesMemory() &&
+          libraryInfo.getLibFunc(call, known));
+}
+
+bool isFree(const Instruction &instruction) {
+  const auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction);
+  return isa<PHINode, CastInst, GetElementPtrInst, AllocaInst, ExtractValueInst, InsertValueInst,
+             ReturnInst>(instruction) ||
+         (intrinsic != nullptr && intrinsic->isAssumeLikeIntrinsic());
+}
+
+/// Small and loop-free, leaving aside the ways that throw or abort.
+bool isTrivial(const llvm::Function &function, const GlobalVariable &descriptor,
+               const TargetLibraryInfo &libraryInfo) {
+  df_iterator_default_set<const BasicBlock *> returning;
+  unsigned size = 0;
+  for (const BasicBlock &last : function) {
+    if (!isa<ReturnInst>(last.getTerminator()))
+      continue;
+    for (const BasicBlock *block : inverse_depth_first_ext(&last, returning))
+      for (const Instruction &instruction : *block) {
+        const auto *call = dyn_cast<CallBase>(&instruction);
+        if (isFree(instruction) || is_contained(instruction.operand_values(), &descriptor))
+          continue;
+        if (++size > trivialInstructions || (call != nullptr && !isBrief(*call, libraryInfo)))
+          return false;
+      }
+  }
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> backEdges;
+  FindFunctionBackedges(function, backEdges);
+  return !returning.empty() && backEdges.empty();
+}
+
+} // namespace
+
+void allowFolding(llvm::Function &function, const GlobalVariable &descriptor) {
+  function.addFnAttr(descriptorAttribute, descriptor.getName());
+  // Otherwise it would be inlined before it is simplified, and never judged.
+  if (function.hasFnAttribute(Attribute::AlwaysInline)) {
+    function.removeFnAttr(Attribute::AlwaysInline);
+    function.addFnAttr(alwaysInlineAttribute);
+  }
+}
+
+void endFolding(llvm::Function &function) {
+  if (!function.hasFnAttribute(descriptorAttribute))
+    return;
+  function.removeFnAttr(descriptorAttribute);
+  if (function.hasFnAttribute(alwaysInlineAttribute)) {
+    function.removeFnAttr(alwaysInlineAttribute);
+    function.addFnAttr(Attribute::AlwaysInline);
+  }
+}
+
+bool foldIfTrivial(llvm::Function &function, const TargetLibraryInfo &libraryInfo) {
+  if (!function.hasFnAttribute(descriptorAttribute))
+    return false;
+  GlobalVariable *descriptor = function.getParent()->getNamedGlobal(
+      function.getFnAttribute(descriptorAttribute).getValueAsString());
+  endFolding(function);
+  if (descriptor == nullptr || !isTrivial(function, *descriptor, libraryInfo))
+    return false;
+
+  SmallVector<Instruction *> marks;
+  for (User *user : descriptor->users())
+    if (auto *mark = dyn_cast<Instruction>(user))
+      marks.push_back(mark);
+  // A copy of the body elsewhere stays counted, and so must this one.
+  if (any_of(marks, [&](const Instruction *mark) { return mark->getFunction() != &function; }))
+    return false;
+  for (Instruction *mark : marks) {
+    mark->replaceAllUsesWith(PoisonValue::get(mark->getType()));
+    mark->eraseFromParent();
+  }
+  recordAsFolded(*descriptor);
+  return true;
+}
+
+} // namespace tickwood

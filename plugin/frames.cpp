@@ -1,0 +1,116 @@
+#include "plugin/frames.h"
+
+#include "plugin/marks.h"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+namespace tickwood {
+namespace {
+
+using namespace llvm;
+
+Instruction &startOfBody(Function &function) {
+  return *function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
+}
+
+/// The return itself, or the tail call before it.
+Instruction &exitPoint(ReturnInst &returnInstruction, const TailCalls &tailCalls) {
+  for (Instruction &instruction : *returnInstruction.getParent())
+    if (auto *call = dyn_cast<CallInst>(&instruction))
+      if (call->isMustTailCall() || tailCalls.contains(call))
+        return *call;
+  return returnInstruction;
+}
+
+/// Functions with different personalities are not inlined into each other, so this follows the
+/// module. C's needs no C++ library, and serves code that only cleans up.
+Constant *personalityFor(Function &function) {
+  Module &module = *function.getParent();
+  constexpr StringRef cxx = "__gxx_personality_v0";
+  const StringRef name = module.getFunction(cxx) != nullptr ? cxx : "__gcc_personality_v0";
+  return cast<Constant>(
+      module
+          .getOrInsertFunction(name, FunctionType::get(Type::getInt32Ty(module.getContext()), true))
+          .getCallee());
+}
+
+/// Makes every exception leave the function through a resume instruction.
+void catchUnwinding(Function &function, const CallFacts &facts, const TailCalls &tailCalls) {
+  if (function.doesNotThrow())
+    return;
+  SmallVector<CallInst *> throwingCalls;
+  for (Instruction &instruction : instructions(function)) {
+    // The unwinder passes over a landing pad whose catches do not match, unless it cleans up.
+    if (auto *pad = dyn_cast<LandingPadInst>(&instruction))
+      pad->setCleanup(true);
+    auto *call = dyn_cast<CallInst>(&instruction);
+    if (call != nullptr && facts.mayThrow(*call) && !call->isMustTailCall() &&
+        !tailCalls.contains(call))
+      throwingCalls.push_back(call);
+  }
+  if (throwingCalls.empty())
+    return;
+
+  if (!function.hasPersonalityFn())
+    function.setPersonalityFn(personalityFor(function));
+  IRBuilder<> builder(BasicBlock::Create(function.getContext(), "tickwood.cleanup", &function));
+  LandingPadInst *pad =
+      builder.CreateLandingPad(StructType::get(builder.getPtrTy(), builder.getInt32Ty()), 0);
+  pad->setCleanup(true);
+  builder.CreateResume(pad);
+  for (CallInst *call : reverse(throwingCalls))
+    changeToInvokeAndSplitBasicBlock(call, pad->getParent());
+}
+
+Instruction &after(CallBase &call) {
+  auto *invoke = dyn_cast<InvokeInst>(&call);
+  if (invoke == nullptr)
+    return *call.getNextNode();
+  return *SplitEdge(invoke->getParent(), invoke->getNormalDest())->getFirstInsertionPt();
+}
+
+} // namespace
+
+void markFrame(Function &function, GlobalVariable &descriptor, const CallFacts &facts,
+               const TailCalls &tailCalls) {
+  Value *token = insertMark(Mark::Enter, startOfBody(function), &descriptor);
+  catchUnwinding(function, facts, tailCalls);
+  for (BasicBlock &block : function) {
+    Instruction &terminator = *block.getTerminator();
+    if (auto *returnInstruction = dyn_cast<ReturnInst>(&terminator))
+      insertMark(Mark::Exit, exitPoint(*returnInstruction, tailCalls), {&descriptor, token});
+    else if (isa<ResumeInst>(terminator))
+      insertMark(Mark::Unwind, terminator, {&descriptor, token});
+  }
+}
+
+void markLandings(Function &function) {
+  SmallVector<CallBase *> returningTwice;
+  SmallVector<CallBase *> catches;
+  for (Instruction &instruction : instructions(function)) {
+    auto *call = dyn_cast<CallBase>(&instruction);
+    if (call == nullptr)
+      continue;
+    if (call->hasFnAttr(Attribute::ReturnsTwice) ||
+        call->getIntrinsicID() == Intrinsic::eh_sjlj_setjmp)
+      returningTwice.push_back(call);
+    else if (call->getCalledOperand()->getName() == "__cxa_begin_catch")
+      catches.push_back(call);
+  }
+
+  for (CallBase *call : returningTwice)
+    insertMark(Mark::ReturnTo, after(*call), insertMark(Mark::Save, *call));
+  // A coroutine's position changes at each suspension.
+  if (catches.empty() || function.isPresplitCoroutine() ||
+      function.getName() == "__clang_call_terminate")
+    return;
+  Value *position = insertMark(Mark::Save, startOfBody(function));
+  for (CallBase *call : catches)
+    insertMark(Mark::ReturnTo, *call, position);
+}
+
+} // namespace tickwood

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "plugin/call_facts.h"
+#include "plugin/tail_calls.h"
+
+namespace llvm {
+class GlobalVariable;
+} // namespace llvm
+
+namespace tickwood {
+
+/// Marks the entry of a function and every way out: returns, tail calls and exceptions.
+void markFrame(llvm::Function &function, llvm::GlobalVariable &descriptor,
+               const CallFacts &facts = {}, const TailCalls &tailCalls = {});
+
+/// Marks where control can arrive past frames that had no chance to close: the second return of
+/// setjmp, and a catch, since C functions have no cleanups. Unselected functions need this too.
+void markLandings(llvm::Function &function);
+
+} // namespace tickwood

@@ -1,0 +1,198 @@
+#include "common/abi.h"
+#include "plugin/marks.h"
+#include "plugin/passes.h"
+#include "plugin/pinning.h"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+namespace tickwood {
+namespace {
+
+using namespace llvm;
+
+/// Replaces one mark with the code that common/abi.h shows.
+class HookBuilder {
+public:
+  explicit HookBuilder(CallInst &mark) : mark(mark), module(*mark.getModule()), builder(&mark) {}
+
+  Value *enter() {
+    Value *descriptor = mark.getArgOperand(0);
+    Type *int32 = builder.getInt32Ty();
+    Value *caller = load(pointer(), thread(), offsetof(abi::Position, cursor));
+    Value *key = load(int32, descriptor, offsetof(abi::Descriptor, key));
+    Value *mask = load(int32, caller, offsetof(abi::NodeHeader, mask));
+    Value *slots = load(pointer(), caller, offsetof(abi::NodeHeader, slots));
+    Value *offset = builder.CreateZExt(builder.CreateAnd(mask, key), builder.getInt64Ty());
+    Value *node = load(pointer(), builder.CreatePtrAdd(slots, offset), 0);
+    Value *hotKey = load(int32, node, offsetof(abi::NodeHeader, hotKey));
+    const auto [fast, slow] = branch(builder.CreateICmpEQ(hotKey, key));
+
+    // The cursor moves first, so that a signal handler cannot reach the count being changed.
+    builder.SetInsertPoint(fast);
+    store(node, thread(), offsetof(abi::Position, cursor));
+    Value *calls = load(builder.getInt64Ty(), node, offsetof(abi::NodeHeader, calls));
+    store(builder.CreateAdd(calls, builder.getInt64(1)), node, offsetof(abi::NodeHeader, calls));
+
+    builder.SetInsertPoint(slow);
+    Value *timedToken = callPreserving(abi::enterSymbol, descriptor);
+
+    builder.SetInsertPoint(&mark);
+    PHINode *token = builder.CreatePHI(pointer(), 2, "tickwood.token");
+    token->addIncoming(caller, fast->getParent());
+    token->addIncoming(timedToken, slow->getParent());
+    return token;
+  }
+
+  void exit() {
+    Value *token = mark.getArgOperand(1);
+    Value *isTimed =
+        builder.CreateAnd(builder.CreatePtrToInt(token, builder.getInt64Ty()), abi::timedBit);
+    const auto [fast, slow] = branch(builder.CreateIsNull(isTimed));
+    builder.SetInsertPoint(fast);
+    store(token, thread(), offsetof(abi::Position, cursor));
+    builder.SetInsertPoint(slow);
+    callPreserving(abi::exitSymbol, token);
+  }
+
+  /// The runtime takes either kind of token, and the call alone is less code.
+  void unwind() { callPreserving(abi::exitSymbol, mark.getArgOperand(1)); }
+
+  Value *save() {
+    Value *cursor = load(pointer(), thread(), offsetof(abi::Position, cursor));
+    Value *frame = load(pointer(), thread(), offsetof(abi::Position, innermostTimedFrame));
+    return builder.CreateInsertValue(
+        builder.CreateInsertValue(PoisonValue::get(mark.getType()), cursor, 0), frame, 1);
+  }
+
+  void returnTo() {
+    Value *position = mark.getArgOperand(0);
+    builder
+        .CreateCall(
+            module.getOrInsertFunction(abi::returnToSymbol, builder.getVoidTy(), pointer(),
+                                       pointer()),
+            {builder.CreateExtractValue(position, 0), builder.CreateExtractValue(position, 1)})
+        ->setDoesNotThrow();
+  }
+
+private:
+  Type *pointer() { return builder.getPtrTy(); }
+
+  Value *thread() {
+    auto *variable = cast<GlobalVariable>(
+        module.getOrInsertGlobal(abi::threadSymbol, StructType::get(pointer(), pointer())));
+    variable->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
+    return builder.CreateThreadLocalAddress(variable);
+  }
+
+  // Volatile, since the sampler and signal handlers watch these words.
+  Value *load(Type *type, Value *base, std::size_t offset) {
+    return hideFromSanitizers(builder.CreateLoad(type, address(base, offset), /*isVolatile=*/true));
+  }
+
+  void store(Value *value, Value *base, std::size_t offset) {
+    hideFromSanitizers(builder.CreateStore(value, address(base, offset), /*isVolatile=*/true));
+  }
+
+  Value *address(Value *base, std::size_t offset) {
+    return offset == 0 ? base : builder.CreateConstGEP1_64(builder.getInt8Ty(), base, offset);
+  }
+
+  static Value *hideFromSanitizers(Instruction *access) {
+    access->setNoSanitizeMetadata();
+    return access;
+  }
+
+  /// Returns the ends of the likely and the unlikely block.
+  std::pair<Instruction *, Instruction *> branch(Value *isFast) {
+    Instruction *fast = nullptr;
+    Instruction *slow = nullptr;
+    SplitBlockAndInsertIfThenElse(isFast, &mark, &fast, &slow,
+                                  MDBuilder(module.getContext()).createLikelyBranchWeights());
+    return {fast, slow};
+  }
+
+  Value *callPreserving(StringRef symbol, Value *argument) {
+    auto *hook =
+        cast<llvm::Function>(module.getOrInsertFunction(symbol, pointer(), pointer()).getCallee());
+    hook->setCallingConv(CallingConv::PreserveAll);
+    hook->setDoesNotThrow();
+    // The lazy binder does not preserve registers, so the call goes through the GOT.
+    hook->addFnAttr(Attribute::NonLazyBind);
+    CallInst *call = builder.CreateCall(hook, argument);
+    call->setCallingConv(CallingConv::PreserveAll);
+    return call;
+  }
+
+  CallInst &mark;
+  Module &module;
+  IRBuilder<> builder;
+};
+
+Value *lower(CallInst &mark, Mark kind) {
+  HookBuilder builder(mark);
+  switch (kind) {
+  case Mark::Enter:
+    return builder.enter();
+  case Mark::Save:
+    return builder.save();
+  case Mark::Exit:
+    builder.exit();
+    break;
+  case Mark::Unwind:
+    builder.unwind();
+    break;
+  case Mark::ReturnTo:
+    builder.returnTo();
+    break;
+  }
+  return nullptr;
+}
+
+/// Hooks write memory, whatever a function and its callers were known to do while they were marks.
+void dropPurityClaims(llvm::Function &function) {
+  SmallVector<llvm::Function *> pending{&function};
+  while (!pending.empty()) {
+    llvm::Function *impure = pending.pop_back_val();
+    if (!impure->hasFnAttribute(Attribute::Memory))
+      continue;
+    impure->removeFnAttr(Attribute::Memory);
+    impure->removeFnAttr(Attribute::Speculatable);
+    for (User *user : impure->users())
+      if (auto *call = dyn_cast<CallBase>(user)) {
+        call->removeFnAttr(Attribute::Memory);
+        pending.push_back(call->getFunction());
+      }
+  }
+}
+
+/// Splitting the entry block would turn the variables after the split into dynamic allocations.
+void gatherAllocas(BasicBlock &entry) {
+  const BasicBlock::iterator body = entry.getFirstNonPHIOrDbgOrAlloca();
+  for (Instruction &instruction : make_early_inc_range(make_range(body, entry.end())))
+    if (auto *variable = dyn_cast<AllocaInst>(&instruction);
+        variable != nullptr && variable->isStaticAlloca())
+      variable->moveBefore(entry, body);
+}
+
+} // namespace
+
+void lowerMarks(llvm::Function &function, const TargetTransformInfo &targetInfo) {
+  const SmallVector<CallInst *> marks = marksIn(function);
+  if (marks.empty())
+    return;
+  pinResults(function, marks, targetInfo);
+  dropPurityClaims(function);
+  gatherAllocas(function.getEntryBlock());
+  for (CallInst *mark : reverse(marks)) {
+    if (const std::optional<Mark> kind = markOf(*mark))
+      if (Value *result = lower(*mark, *kind))
+        mark->replaceAllUsesWith(result);
+    mark->eraseFromParent();
+  }
+}
+
+} // namespace tickwood

@@ -1,0 +1,84 @@
+#include "plugin/marks.h"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/ModRef.h>
+
+#include <array>
+
+namespace tickwood {
+namespace {
+
+using namespace llvm;
+
+constexpr std::array<StringRef, 5> markNames{"tickwood.enter", "tickwood.exit", "tickwood.unwind",
+                                             "tickwood.save", "tickwood.return_to"};
+
+Type *resultType(Mark mark, IRBuilder<> &builder) {
+  if (mark == Mark::Enter)
+    return builder.getPtrTy();
+  if (mark == Mark::Save)
+    return StructType::get(builder.getPtrTy(), builder.getPtrTy());
+  return builder.getVoidTy();
+}
+
+Function *declare(Mark mark, IRBuilder<> &builder, ArrayRef<Value *> arguments) {
+  Module &module = *builder.GetInsertBlock()->getModule();
+  const StringRef name = markNames[static_cast<std::size_t>(mark)];
+  if (Function *known = module.getFunction(name))
+    return known;
+  const auto parameters = map_to_vector(arguments, [](Value *value) { return value->getType(); });
+  Function *function =
+      Function::Create(FunctionType::get(resultType(mark, builder), parameters, false),
+                       GlobalValue::ExternalLinkage, name, module);
+  function->setMemoryEffects(MemoryEffects::inaccessibleMemOnly(
+      mark == Mark::Save ? ModRefInfo::Ref : ModRefInfo::ModRef));
+  // NoMerge keeps the descriptor a constant where two branches start or end alike.
+  for (const Attribute::AttrKind attribute :
+       {Attribute::NoUnwind, Attribute::WillReturn, Attribute::NoFree, Attribute::NoSync,
+        Attribute::NoCallback, Attribute::NoMerge})
+    function->addFnAttr(attribute);
+  function->addFnAttr("call-inline-cost", "0");
+  return function;
+}
+
+} // namespace
+
+CallInst *insertMark(Mark mark, Instruction &before, ArrayRef<Value *> arguments) {
+  IRBuilder<> builder(&before);
+  DISubprogram *scope = before.getFunction()->getSubprogram();
+  if (scope != nullptr && (mark == Mark::Enter || !before.getDebugLoc()))
+    builder.SetCurrentDebugLocation(
+        DILocation::get(before.getContext(), scope->getScopeLine(), 0, scope));
+  return builder.CreateCall(declare(mark, builder, arguments), arguments);
+}
+
+std::optional<Mark> markOf(const Value &value) {
+  const auto *call = dyn_cast<CallInst>(&value);
+  const Function *callee = call != nullptr ? call->getCalledFunction() : nullptr;
+  if (callee == nullptr)
+    return std::nullopt;
+  const auto *found = find(markNames, callee->getName());
+  if (found == markNames.end())
+    return std::nullopt;
+  return static_cast<Mark>(found - markNames.begin());
+}
+
+SmallVector<CallInst *> marksIn(Function &function) {
+  SmallVector<CallInst *> marks;
+  for (Instruction &instruction : instructions(function))
+    if (markOf(instruction))
+      marks.push_back(cast<CallInst>(&instruction));
+  return marks;
+}
+
+void eraseMarkDeclarations(Module &module) {
+  for (const StringRef name : markNames)
+    if (Function *declaration = module.getFunction(name))
+      declaration->eraseFromParent();
+}
+
+} // namespace tickwood

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <llvm/IR/InstrTypes.h>
+
+// Marks stand for hooks while the optimiser runs. They are calls that touch no memory the program
+// can see and cost the inliner nothing, so they follow a function's body wherever it is copied.
+
+namespace tickwood {
+
+enum class Mark : std::uint8_t {
+  Enter,    ///< token (descriptor)
+  Exit,     ///< void (descriptor, token)
+  Unwind,   ///< void (descriptor, token): an exit by exception
+  Save,     ///< position ()
+  ReturnTo, ///< void (position)
+};
+
+llvm::CallInst *insertMark(Mark mark, llvm::Instruction &before,
+                           llvm::ArrayRef<llvm::Value *> arguments = {});
+
+std::optional<Mark> markOf(const llvm::Value &value);
+
+/// The marks in a function, in no particular order.
+llvm::SmallVector<llvm::CallInst *> marksIn(llvm::Function &function);
+
+void eraseMarkDeclarations(llvm::Module &module);
+
+} // namespace tickwood

@@ -1,0 +1,129 @@
+#include "plugin/selection.h"
+
+#include "plugin/identity.h"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+namespace tickwood {
+namespace {
+
+using namespace llvm;
+
+constexpr StringRef intactAttribute = "tickwood-intact";
+
+struct OutlinedBody {
+  llvm::Function *code = nullptr;
+  StringRef construct;
+};
+
+/// The function that a call into the OpenMP runtime will run.
+OutlinedBody outlinedBodyOf(const CallBase &call) {
+  const StringRef callee = call.getCalledOperand()->getName();
+  const auto argument = [&](unsigned index) {
+    return dyn_cast<llvm::Function>(call.getArgOperand(index));
+  };
+  if (callee.starts_with("__kmpc_fork_call"))
+    return {argument(2), "parallel"};
+  if (callee == "__kmpc_fork_teams")
+    return {argument(2), "teams"};
+  if (callee == "__kmpc_omp_task_alloc")
+    return {argument(5), "task"};
+  return {};
+}
+
+/// Names each region after the function in whose text it stands, at any depth of nesting.
+void selectOpenMpBodies(const SelectedFunction &opener, std::vector<SelectedFunction> &selected) {
+  SmallVector<llvm::Function *> pending{opener.code};
+  SmallPtrSet<llvm::Function *, 8> seen;
+  unsigned count = 0;
+  while (!pending.empty())
+    for (Instruction &instruction : instructions(*pending.pop_back_val())) {
+      const auto *call = dyn_cast<CallBase>(&instruction);
+      if (call == nullptr)
+        continue;
+      llvm::Function *callee = call->getCalledFunction();
+      if (callee != nullptr && callee->getName().contains(".omp") && seen.insert(callee).second)
+        pending.push_back(callee);
+      const auto [code, construct] = outlinedBodyOf(*call);
+      if (code == nullptr)
+        continue;
+      if (seen.insert(code).second)
+        pending.push_back(code);
+      ++count;
+      const unsigned line = call->getDebugLoc() ? call->getDebugLoc().getLine() : 0;
+      Function body = partOf(
+          opener.function,
+          (construct + (line != 0 ? " at line " : " ") + Twine(line != 0 ? line : count)).str());
+      body.kind = FunctionKind::OpenMp;
+      body.line = line;
+      selected.push_back({.code = code, .function = std::move(body), .keepIfTrivial = true});
+    }
+}
+
+} // namespace
+
+bool canInstrument(const llvm::Function &function) {
+  return !function.isDeclaration() && !function.hasFnAttribute(Attribute::Naked) &&
+         !function.hasFnAttribute(intactAttribute) &&
+         !function.hasFnAttribute("no_caller_saved_registers");
+}
+
+void protectResolvers(Module &module) {
+  SmallVector<llvm::Function *> pending;
+  for (GlobalIFunc &ifunc : module.ifuncs())
+    pending.push_back(ifunc.getResolverFunction());
+  DenseMap<llvm::Function *, llvm::Function *> copies;
+  while (!pending.empty()) {
+    llvm::Function *function = pending.pop_back_val();
+    function->addFnAttr(intactAttribute);
+    for (Instruction &instruction : instructions(*function)) {
+      auto *call = dyn_cast<CallBase>(&instruction);
+      llvm::Function *callee = call != nullptr ? call->getCalledFunction() : nullptr;
+      if (callee == nullptr || !canInstrument(*callee))
+        continue;
+      llvm::Function *&copy = copies[callee];
+      if (copy == nullptr) {
+        ValueToValueMapTy unchanged;
+        copy = CloneFunction(callee, unchanged);
+        copy->setLinkage(GlobalValue::InternalLinkage);
+        copy->setComdat(nullptr);
+        pending.push_back(copy);
+      }
+      call->setCalledFunction(copy);
+    }
+  }
+}
+
+std::vector<SelectedFunction> selectFunctions(Module &module, const Filter &filter) {
+  const bool usesOpenMp = any_of(module, [](const llvm::Function &function) {
+    return function.getName().starts_with("__kmpc_");
+  });
+  std::vector<SelectedFunction> selected;
+  for (llvm::Function &code : module) {
+    std::optional<Identity> identity = canInstrument(code) ? identify(code) : std::nullopt;
+    if (!identity)
+      continue;
+    Function &function = identity->function;
+    const Selection selection =
+        filter.select({.name = function.name,
+                       .signature = function.signature,
+                       .symbol = function.symbol,
+                       .file = identity->hasLineTable ? function.file : std::string_view(),
+                       .unit = module.getSourceFileName(),
+                       .isSystem = identity->isSystem});
+    if (!selection.selected)
+      continue;
+    const bool keepIfTrivial = selection.keepIfTrivial || function.name == "main" ||
+                               code.hasFnAttribute(Attribute::NoInline);
+    SelectedFunction entry{&code, std::move(function), keepIfTrivial};
+    if (usesOpenMp)
+      selectOpenMpBodies(entry, selected);
+    selected.push_back(std::move(entry));
+  }
+  return selected;
+}
+
+} // namespace tickwood

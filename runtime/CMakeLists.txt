@@ -1,0 +1,56 @@
+# The runtime lives inside other people's programs. It carries a private copy of the C++ library,
+# which allocates from a private heap, and exports only its own C symbols.
+
+tickwood_sources(sources *.cpp *.S)
+add_library(tickwood-runtime OBJECT ${sources})
+target_link_libraries(tickwood-runtime PUBLIC tickwood-common)
+set(quickOptions -O2 -mgeneral-regs-only -fno-sanitize=all -fno-stack-protector)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  list(APPEND quickOptions -m80387) # The standard headers mention long double.
+endif()
+set_source_files_properties(quick_hooks.cpp PROPERTIES COMPILE_OPTIONS "${quickOptions}")
+
+# Sanitizers must see the allocations.
+if(NOT TICKWOOD_SANITIZE)
+  set(privateHeap -Wl,--wrap=malloc,--wrap=aligned_alloc,--wrap=realloc,--wrap=free)
+  set(privateLibraries -static-libstdc++ -static-libgcc)
+endif()
+
+add_library(tickwood-core SHARED)
+target_link_libraries(tickwood-core PRIVATE tickwood-runtime)
+target_link_options(
+  tickwood-core PRIVATE ${privateHeap} ${privateLibraries}
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
+  LINKER:--gc-sections,--as-needed,-Bsymbolic-functions,-z,nodelete,-z,now)
+install(TARGETS tickwood-core DESTINATION lib)
+
+# For static programs: one object, linked in advance so that all else in it can be made local.
+if(privateHeap)
+  set(object ${CMAKE_CURRENT_BINARY_DIR}/tickwood.o)
+  set(archive ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libtickwood.a)
+  add_custom_command(
+    OUTPUT ${archive}
+    DEPENDS tickwood-runtime $<TARGET_OBJECTS:tickwood-runtime> tickwood-common
+    COMMAND ${CMAKE_CXX_COMPILER} -r -nostdlib ${privateHeap} -Wl,--force-group-allocation -o
+            ${object} $<TARGET_OBJECTS:tickwood-runtime> $<TARGET_FILE:tickwood-common>
+            -l:libstdc++.a
+    COMMAND ${CMAKE_OBJCOPY} --wildcard --weaken-symbol=_Z* ${object}
+    COMMAND ${CMAKE_OBJCOPY} --wildcard -G tickwood_* -G ompt_start_tool ${object}
+    COMMAND ${CMAKE_AR} rcs ${archive} ${object}
+    COMMAND_EXPAND_LISTS VERBATIM)
+  add_custom_target(tickwood-static ALL DEPENDS ${archive})
+  install(FILES ${archive} DESTINATION lib)
+endif()
+
+if(NOT CMAKE_CROSSCOMPILING)
+  find_package(MPI COMPONENTS C)
+endif()
+if(MPI_C_FOUND)
+  add_subdirectory(mpi)
+  set(mpiInput " AS_NEEDED(libtickwood-mpi.so)")
+endif()
+
+# What -ltickwood finds. Only a program that calls MPI loads the MPI part.
+set(script ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libtickwood.so)
+file(GENERATE OUTPUT ${script} CONTENT "/* GNU ld script */\nINPUT(libtickwood-core.so${mpiInput})\n")
+install(FILES ${script} DESTINATION lib)

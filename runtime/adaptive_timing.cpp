@@ -1,0 +1,95 @@
+#include "runtime/adaptive_timing.h"
+
+#include "runtime/background_thread.h"
+#include "runtime/process.h"
+#include "runtime/runtime_scope.h"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+namespace tickwood::runtime {
+namespace {
+
+constexpr std::uint16_t callsPerReview = 64;
+constexpr std::uint32_t samplesPerReview = 8;
+
+/// The share of a thread's time that timing may take, and the most seconds that can be saved up.
+constexpr double budget = 0.004;
+constexpr double mostCredit = 0.0002;
+
+constexpr double shortCall = 10e-6;
+constexpr double slowCall = 4 * shortCall;
+
+bool isOverBudget(Track &track) {
+  const double now = clock::uptime();
+  const double earned =
+      track.creditUpdated == 0 ? mostCredit : budget * (now - track.creditUpdated);
+  track.creditUpdated = now;
+  track.credit = std::clamp(track.credit + earned, -mostCredit, mostCredit) -
+                 (callsPerReview * clock::timedCallCost());
+  return track.credit < 0;
+}
+
+bool hasShortCalls(Node &node) {
+  // Nested calls of a recursive node overlap, and would be summed many times over.
+  const Ticks spent = node.isRecursive ? node.timed.self : node.timed.total;
+  const Ticks lately = spent - std::exchange(node.spentAtReview, spent);
+  return static_cast<double>(lately) * clock::secondsPerTick() < callsPerReview * shortCall;
+}
+
+bool shouldOnlyCount(Track &track, Node &node) {
+  if (options().timing == Timing::Off)
+    return true;
+  if (node.calls == 0)
+    return false;
+  const bool isShort = hasShortCalls(node);
+  return isOverBudget(track) && isShort;
+}
+
+void timeAgainIfSlow(Node &node, Samples &samples) {
+  const std::uint64_t calls = node.calls - std::exchange(samples.callsAtReview, node.calls);
+  const Ticks ticks = samples.ticks - std::exchange(samples.ticksAtReview, samples.ticks);
+  if (static_cast<double>(ticks) * clock::secondsPerTick() > static_cast<double>(calls) * slowCall)
+    node.hotKey = noKey;
+}
+
+} // namespace
+
+void review(Track &track, Node &caller, Node &node) {
+  if (options().timing == Timing::Exact) {
+    node.untilReview = std::numeric_limits<std::uint16_t>::max();
+    return;
+  }
+  node.untilReview = callsPerReview;
+  if (!node.isCountedOnly() && !shouldOnlyCount(track, node))
+    return;
+  const RuntimeScope scope;
+  node.wasCountedOnly = true;
+  node.hotKey = node.key;
+  track.tree.favour(caller, node);
+  if (options().timing == Timing::Adaptive)
+    startSampling();
+}
+
+void sampleThreads(Ticks interval) {
+  for (Track *track : process().tracks.watched()) {
+    Node *node = track->watched->cursor;
+    const Frame *top = track->watched->top;
+    const Node *timed = top->node;
+    const bool isInHook = timed == nullptr && top != &track->base;
+    if (node == timed || isInHook || !node->wasCountedOnly || node == track->borrowed)
+      continue;
+    Samples &samples = track->samples[{timed, node}];
+    samples.ticks += interval;
+    samples.squares += static_cast<double>(interval) * static_cast<double>(interval);
+    if (++samples.count % samplesPerReview == 0)
+      timeAgainIfSlow(*node, samples);
+  }
+}
+
+// Some 3000 samples in the first two seconds put a share within 2% of the run. After that fewer
+// will do, and each one preempts a thread on a busy machine.
+double samplingInterval(double seconds) { return std::clamp(seconds / 3300, 0.0006, 0.005); }
+
+} // namespace tickwood::runtime

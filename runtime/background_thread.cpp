@@ -1,0 +1,108 @@
+#include "runtime/background_thread.h"
+
+#include "runtime/adaptive_timing.h"
+#include "runtime/endings.h"
+#include "runtime/hidden_thread.h"
+#include "runtime/process.h"
+
+#include <algorithm>
+#include <limits>
+#include <mutex>
+#include <random>
+
+namespace tickwood::runtime {
+namespace {
+
+constexpr double never = std::numeric_limits<double>::infinity();
+constexpr double longestSnapshotInterval = 600;
+constexpr double longestWaitForSave = 20;
+
+constinit std::atomic<bool> isRunning = false;
+/// Changes whenever there is something new to do.
+constinit std::atomic<std::uint32_t> requests = 0;
+constinit std::atomic<Ticks> lastSample = 0;
+constinit std::atomic<const char *> requestedEnding = nullptr;
+constinit std::atomic<std::uint32_t> savedRequests = 0;
+
+std::uint32_t wake() {
+  const std::uint32_t request = ++requests;
+  wakeAll(requests);
+  return request;
+}
+
+/// Snapshots thin out as a run gets older, since every rank writes its own.
+double nextSnapshotTime() {
+  const double interval = options().snapshotInterval;
+  const double age = clock::uptime() - process().uptimeAtStart;
+  return interval == 0
+             ? never
+             : clock::uptime() + std::max(interval, std::min(age / 4, longestSnapshotInterval));
+}
+
+void sample() {
+  const std::lock_guard lock(process().mutex);
+  const Ticks now = clock::now();
+  sampleThreads(elapsed(lastSample.exchange(now), now));
+}
+
+void work() {
+  std::minstd_rand random(process().pid);
+  // Keeps the samples out of step with a periodic program.
+  const auto jitter = [&] {
+    return 0.5 + (static_cast<double>(random()) / std::minstd_rand::max());
+  };
+  double snapshotTime = nextSnapshotTime();
+  double samplingStart = never;
+  while (true) {
+    const std::uint32_t request = requests;
+    double pause = snapshotTime - clock::uptime();
+    if (lastSample != 0) {
+      sample();
+      samplingStart = std::min(samplingStart, clock::uptime());
+      pause = std::min(pause, samplingInterval(clock::uptime() - samplingStart) * jitter());
+    }
+    if (const char *ending = requestedEnding.exchange(nullptr)) {
+      saveAbnormalEnding(ending);
+    } else if (clock::uptime() >= snapshotTime) {
+      saveSnapshot();
+      snapshotTime = nextSnapshotTime();
+    }
+    if (savedRequests.exchange(request) != request)
+      wakeAll(savedRequests);
+    waitWhileEqual(requests, request, pause);
+  }
+}
+
+} // namespace
+
+void startBackgroundThread() {
+  if (!isRunning.exchange(true) && !startHiddenThread(work))
+    writeAll(STDERR_FILENO,
+             "tickwood: warning: cannot start a thread, so the time of hot functions "
+             "goes to their callers, and only a normal exit leaves a profile\n");
+}
+
+void forgetBackgroundThread() {
+  isRunning = false;
+  lastSample = 0;
+  requestedEnding = nullptr;
+}
+
+void startSampling() {
+  if (Ticks unset = 0; lastSample == 0 && lastSample.compare_exchange_strong(unset, clock::now())) {
+    startBackgroundThread();
+    wake();
+  }
+}
+
+void saveFromBackground(const char *ending) {
+  startBackgroundThread();
+  requestedEnding = ending;
+  const std::uint32_t request = wake();
+  const double deadline = clock::uptime() + longestWaitForSave;
+  for (std::uint32_t saved = savedRequests; saved < request && clock::uptime() < deadline;
+       saved = savedRequests)
+    waitWhileEqual(savedRequests, saved, deadline - clock::uptime());
+}
+
+} // namespace tickwood::runtime

@@ -1,0 +1,177 @@
+#include "runtime/collection.h"
+
+#include "runtime/adaptive_timing.h"
+#include "runtime/process.h"
+
+#include <algorithm>
+#include <mutex>
+
+namespace tickwood::runtime {
+namespace {
+
+/// Turns one track into a call tree.
+class TrackReader {
+public:
+  TrackReader(Track &track, double secondsPerTick)
+      : track(track), lock(track.tree.mutex), secondsPerTick(secondsPerTick),
+        places(track.tree.nodes().size(), rootPath) {}
+
+  CallTree read() && {
+    readNodes();
+    readOpenFrames(track.watched != nullptr ? *track.watched : track.parked);
+    shareOutSamples();
+    for (PathIndex path = 1; path < tree.size(); ++path) {
+      // A forked child finishes calls that its parent counted.
+      Metrics &metrics = tree.metrics(path);
+      if (metrics.calls == 0)
+        metrics.timed = {};
+      metrics.timed.count = std::min(metrics.timed.count, metrics.calls);
+    }
+    return std::move(tree);
+  }
+
+private:
+  double seconds(Ticks ticks) const { return static_cast<double>(ticks) * secondsPerTick; }
+
+  /// Null for the root, and for a node that a fiber has brought from another thread.
+  Metrics *metricsOf(const Node *node) {
+    return track.tree.owns(node) && places[node->index] != rootPath
+               ? &tree.metrics(places[node->index])
+               : nullptr;
+  }
+
+  /// Leaves out the paths that a forked child has inherited and never used.
+  std::vector<bool> usedNodes(const Position &position) {
+    const auto &nodes = track.tree.nodes();
+    std::vector<bool> isUsed(nodes.size());
+    if (const Node *cursor = position.cursor; track.tree.owns(cursor))
+      isUsed[cursor->index] = true;
+    for (const auto &[pair, samples] : track.samples)
+      if (track.tree.owns(pair.second))
+        isUsed[pair.second->index] = true;
+    for (std::size_t index = nodes.size() - 1; index > 0; --index)
+      if (const Node &node = nodes[index]; isUsed[index] || node.calls + node.timed.count > 0)
+        isUsed[index] = isUsed[node.parent->index] = true;
+    return isUsed;
+  }
+
+  void readNodes() {
+    const std::vector<bool> isUsed =
+        usedNodes(track.watched != nullptr ? *track.watched : track.parked);
+    tree.reserve(places.size());
+    for (const Node &node : track.tree.nodes()) {
+      if (node.parent == nullptr || !isUsed[node.index])
+        continue;
+      places[node.index] =
+          tree.child(places[node.parent->index], FunctionRegistry::indexOf(node.key));
+      *metricsOf(&node) += {.calls = node.calls,
+                            .self = seconds(node.timed.self),
+                            .timed = durationsOf(node.timed, secondsPerTick)};
+    }
+  }
+
+  void readOpenFrames(const Position &position) {
+    if (Metrics *innermost = track.watched != nullptr ? metricsOf(position.cursor) : nullptr)
+      ++innermost->openFrames;
+    const Ticks now = track.parkedSince != 0 ? track.parkedSince : clock::now();
+    Ticks openBelow = 0;
+    for (const Frame *frame = position.top; frame != nullptr; frame = frame->outer)
+      if (Metrics *metrics = metricsOf(frame->node)) {
+        const Ticks duration = elapsed(frame->start, now);
+        const double soFar = seconds(duration);
+        *metrics += {.self = seconds(elapsed(frame->timedBelow + openBelow, duration)),
+                     .timed{.count = 1, .mean = soFar, .min = soFar, .max = soFar}};
+        openBelow = duration;
+      }
+  }
+
+  /// Moves sampled time from each timed node to the counted-only nodes below it. A timed node gives
+  /// no more than it has, so its total stays as measured.
+  void shareOutSamples() {
+    std::map<const Node *, double> claims;
+    for (const auto &[pair, samples] : track.samples)
+      claims[pair.first] += seconds(samples.ticks);
+    std::map<const Node *, double> granted;
+    for (const auto &[timed, claim] : claims) {
+      Metrics *giver = metricsOf(timed);
+      const double given = giver != nullptr ? std::min(claim, giver->self) : claim;
+      granted[timed] = claim > 0 ? given / claim : 0;
+      if (giver != nullptr)
+        giver->self -= given;
+    }
+    for (const auto &[pair, samples] : track.samples) {
+      const auto [timed, counted] = pair;
+      Metrics *taker = metricsOf(metricsOf(counted) != nullptr ? counted : timed);
+      if (taker != nullptr)
+        *taker += {.self = seconds(samples.ticks) * granted[timed],
+                   .variance = samples.squares * secondsPerTick * secondsPerTick};
+    }
+    // Even a node that no sample met may have had the time between two.
+    const double interval = samplingInterval(clock::uptime());
+    for (const Node &node : track.tree.nodes())
+      if (Metrics *metrics = node.wasCountedOnly ? metricsOf(&node) : nullptr)
+        metrics->variance = std::max(metrics->variance, interval * interval / 4);
+  }
+
+  Track &track;
+  std::lock_guard<Mutex> lock;
+  double secondsPerTick;
+  std::vector<PathIndex> places;
+  CallTree tree;
+};
+
+} // namespace
+
+// The integer sums are exact, so subtracting them loses nothing, however small the deviation.
+Durations durationsOf(const TimedCalls &timed, double secondsPerTick) {
+  const std::uint64_t count = timed.count;
+  if (count == 0)
+    return {};
+  const Ticks total = timed.total;
+  const Unsigned128 squaredTotal = Unsigned128{total} * total;
+  const Unsigned128 squares = std::max(timed.squares(), squaredTotal / count);
+  const double squaredDeviations =
+      static_cast<double>(squares - (squaredTotal / count)) -
+      (static_cast<double>(squaredTotal % count) / static_cast<double>(count));
+  const Ticks max = timed.max;
+  return {.count = count,
+          .mean = static_cast<double>(total) / static_cast<double>(count) * secondsPerTick,
+          .squaredDeviations = std::max(0.0, squaredDeviations) * secondsPerTick * secondsPerTick,
+          .min = static_cast<double>(std::min<Ticks>(timed.min, max)) * secondsPerTick,
+          .max = static_cast<double>(max) * secondsPerTick};
+}
+
+Profile collectProfile(std::string_view ending) {
+  Process &state = process();
+  const std::lock_guard lock(state.mutex);
+  Profile profile{.run = state.run, .functions = state.functions.all()};
+  profile.run.clockResolution = clock::secondsPerTick();
+  profile.run.timedCallCost = clock::timedCallCost();
+  profile.run.jobSize = state.place.size;
+  // An ending thread's calls are timed in any mode.
+  const double secondsPerTick =
+      state.options.timing == Timing::Off ? 0 : profile.run.clockResolution;
+
+  std::map<std::uint32_t, CallTree> trees;
+  for (Track *track : state.tracks.all()) {
+    CallTree tree = TrackReader(*track, secondsPerTick).read();
+    if (const auto [entry, isFirst] = trees.try_emplace(track->threadNumber); isFirst)
+      entry->second = std::move(tree);
+    else
+      entry->second.merge(tree);
+  }
+  ProcessDetail &detail = profile.processes.emplace_back(
+      ProcessDetail{.rank = state.place.rank,
+                    .pid = state.pid,
+                    .host = state.run.host,
+                    .startTime = state.startTime,
+                    .wallTime = clock::uptime() - state.uptimeAtStart,
+                    .ending = std::string(ending)});
+  for (auto &[number, tree] : trees)
+    detail.threads.push_back({.number = number,
+                              .threadCount = state.tracks.threadsNumbered(number),
+                              .tree = std::move(tree)});
+  return profile;
+}
+
+} // namespace tickwood::runtime

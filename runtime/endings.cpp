@@ -1,0 +1,193 @@
+#include "runtime/endings.h"
+
+#include "common/merge.h"
+#include "common/profile_file.h"
+#include "runtime/collection.h"
+#include "runtime/job_link.h"
+#include "runtime/process.h"
+#include "runtime/rank_merge.h"
+#include "runtime/runtime_scope.h"
+#include "runtime/summary_output.h"
+
+#include <fmt/format.h>
+
+#include <mutex>
+
+#include <dlfcn.h>
+#include <fcntl.h>
+
+namespace tickwood::runtime {
+namespace {
+
+/// What MPI_Finalize has left for the end of the process.
+struct FinishedJob {
+  std::string path; ///< Empty if the ranks could not share a file.
+  std::string summary;
+  std::uint64_t calls = 0;
+  double wallTime = 0;
+};
+
+/// Later work than this, without a single new call, is worth adding to a job's file.
+constexpr double notableSeconds = 0.5;
+
+// Process::outputMutex guards these.
+constinit FinishedJob *finishedJob = nullptr;
+constinit bool hasFinished = false;
+
+std::uint64_t callsIn(const Profile &profile) {
+  std::uint64_t calls = 0;
+  for (const ThreadDetail &thread : profile.processes.front().threads)
+    for (const CallPath &path : thread.tree.paths())
+      calls += path.metrics.calls;
+  return calls;
+}
+
+bool isInJobFile() { return finishedJob != nullptr && !finishedJob->path.empty(); }
+
+std::string saveOwnFile(const Profile &profile, Owner owner) {
+  return process().store.save(encodeProfile(profile), owner, process().place);
+}
+
+/// Work after MPI_Finalize goes at the end of the job's file, and replaces this rank's detail.
+std::string addToJobFile(const Profile &profile) {
+  const ProcessDetail &detail = profile.processes.front();
+  if (callsIn(profile) != finishedJob->calls || !detail.ending.empty() ||
+      detail.wallTime > finishedJob->wallTime + notableSeconds) {
+    File file(finishedJob->path, O_WRONLY | O_APPEND);
+    file.append(encodePart(profile, PartContent::Processes));
+    if (file.close() != 0)
+      return saveOwnFile(profile, Owner::Process);
+  }
+  process().store.removeOwnFile();
+  return finishedJob->path;
+}
+
+/// Returns the path; empty if there was nothing to save, or no place for it.
+std::string save(const Profile &profile) {
+  const PlaceInJob &place = process().place;
+  const std::string &ending = profile.processes.front().ending;
+  if (place.isForked && callsIn(profile) == 0)
+    return "";
+  if (isInJobFile() && ending != "snapshot")
+    return addToJobFile(profile);
+  // The program that replaces this one by exec may want the run's name.
+  const bool ownsRun = place.isAlone() && !isInJobFile() && ending != "exec";
+  return saveOwnFile(profile, ownsRun ? Owner::Run : Owner::Process);
+}
+
+void explainSeparateFiles() {
+  const PlaceInJob &place = process().place;
+  if (!place.sawMpi && dlsym(RTLD_DEFAULT, "PMPI_Init") != nullptr)
+    tell("warning: MPI_Init did not pass through Tickwood; link with 'tickwood cc', or put "
+         "-ltickwood before the MPI library");
+  tellUnlessQuiet(fmt::format(
+      "each of the {} ranks wrote its own profile; join them with 'tickwood merge'", place.size));
+}
+
+void printJobSummary() {
+  if (finishedJob != nullptr)
+    printSummary(std::exchange(finishedJob->summary, ""));
+}
+
+} // namespace
+
+void finishRun() {
+  // Outside the scope, so that a closed pipe raises SIGPIPE as it would have a moment later.
+  flushProgramsOutput();
+  const RuntimeScope scope;
+  const std::lock_guard lock(process().outputMutex);
+  hasFinished = true;
+  const PlaceInJob &place = process().place;
+  Profile profile = collectProfile();
+  const std::string path = save(profile);
+  if (place.isForked) {
+    if (!path.empty())
+      tellUnlessQuiet(fmt::format("the profile of forked process {} is {}", process().pid, path));
+  } else if (place.rank == 0) {
+    if (finishedJob != nullptr)
+      printJobSummary();
+    else
+      printSummary(summaryOf(profile, path));
+    if (place.size > 1 && !isInJobFile())
+      explainSeparateFiles();
+  }
+  scope.discardWriteSignals();
+}
+
+void saveAbnormalEnding(std::string_view ending) {
+  const std::lock_guard lock(process().outputMutex);
+  if (hasFinished)
+    return;
+  const std::string path = save(collectProfile(ending));
+  printJobSummary();
+  if (!path.empty() && ending != "exec")
+    tellUnlessQuiet(fmt::format("{}: the profile so far is {}", ending, path));
+}
+
+void saveSnapshot() {
+  const std::lock_guard lock(process().outputMutex);
+  if (!hasFinished && !process().store.isStream())
+    save(collectProfile("snapshot"));
+}
+
+void forgetEnding() { finishedJob = nullptr; }
+
+extern "C" {
+
+void tickwood_job_started(std::uint32_t rank, std::uint32_t size) {
+  const RuntimeScope scope;
+  startProcess();
+  const std::lock_guard lock(process().outputMutex);
+  PlaceInJob &place = process().place;
+  place.sawMpi = true;
+  if (size != 0)
+    place = {.rank = rank, .size = size, .sawMpi = true};
+}
+
+void tickwood_job_finished(const TickwoodTransport *transport) {
+  RuntimeScope scope;
+  std::unique_lock lock(process().outputMutex);
+  Profile profile = collectProfile();
+  auto *job =
+      new FinishedJob{.calls = callsIn(profile), .wallTime = profile.processes.front().wallTime};
+  const RankTree ranks{
+      .rank = process().place.rank,
+      .size = process().place.size,
+      .sendBytes =
+          [&](auto... arguments) { scope.interruptibly([&] { transport->send(arguments...); }); },
+      .receiveBytes =
+          [&](auto... arguments) {
+            scope.interruptibly([&] { transport->receive(arguments...); });
+          }};
+  lock.unlock();
+  job->path = mergeRanks(profile, ranks);
+  if (ranks.isRoot())
+    job->summary = summaryOf(profile, job->path);
+
+  lock.lock();
+  finishedJob = job;
+  if (isInJobFile())
+    process().store.removeOwnFile();
+  if (hasFinished)
+    printJobSummary();
+  scope.discardWriteSignals();
+}
+
+void tickwood_process_ending(const char *ending) {
+  const RuntimeScope scope;
+  startProcess();
+  // The child of vfork shares its parent's profile.
+  if (processId() == process().pid)
+    saveAbnormalEnding(ending);
+  scope.discardWriteSignals();
+}
+
+void tickwood_job_warning(const char *message) {
+  const RuntimeScope scope;
+  startProcess();
+  if (process().place.rank == 0)
+    tell(std::string("warning: ") + message);
+}
+
+} // extern "C"
+} // namespace tickwood::runtime

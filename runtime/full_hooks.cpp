@@ -1,0 +1,118 @@
+// The hooks' rare cases: a new thread, function or path, a review, and frames left by a jump.
+
+#include "runtime/adaptive_timing.h"
+#include "runtime/process.h"
+#include "runtime/runtime_scope.h"
+
+#include <mutex>
+
+namespace tickwood::runtime {
+namespace {
+
+/// In the token of a call that a thread makes after its destructors, which must return its track.
+constexpr Token releasesTrackBit = 2;
+
+Node &findOrAddCallee(abi::Descriptor &descriptor) {
+  ThreadState &thread = tickwood_thread;
+  Key key = std::atomic_ref(descriptor.key);
+  if (Node *known = thread.position.cursor->findCallee(key))
+    return *known;
+
+  const RuntimeScope scope;
+  if (key == 0 || thread.track() == nullptr) {
+    startProcess();
+    const std::lock_guard lock(process().mutex);
+    key = process().functions.keyOf(descriptor);
+    if (thread.track() == nullptr)
+      process().tracks.attach();
+  }
+  TimerTree &tree = thread.track()->tree;
+  // A fiber library that Tickwood does not know can leave the cursor in another thread's tree.
+  if (!tree.owns(thread.position.cursor))
+    thread.position.cursor = &tree.root();
+  return tree.callee(*thread.position.cursor, key);
+}
+
+void withTracks(const auto &action) {
+  const RuntimeScope scope;
+  startProcess();
+  const std::lock_guard lock(process().mutex);
+  action(process().tracks);
+}
+
+bool isAtRoot(const Position &position) { return position.cursor->parent == nullptr; }
+
+/// Returns whether the thread now runs on `target`.
+bool switchFiber(Track &target) {
+  withTracks([&](TrackPool &tracks) {
+    if (target.parkedSince == 0)
+      return;
+    if (isAtRoot(tickwood_thread.position))
+      tracks.release();
+    else
+      tracks.park(nullptr);
+    tracks.unpark(target);
+  });
+  return tickwood_thread.track() == &target;
+}
+
+} // namespace
+
+extern "C" {
+
+Token tickwood_full_enter(abi::Descriptor &descriptor) {
+  ThreadState &thread = tickwood_thread;
+  Position &position = thread.position;
+  if (thread.isInRuntime)
+    return reinterpret_cast<Token>(position.cursor.get());
+  const bool releasesTrack = thread.isEnding && thread.track() == nullptr;
+  if (thread.track() == nullptr)
+    position.cursor = &nowhere;
+
+  Node &node = findOrAddCallee(descriptor);
+  Track &track = *thread.track();
+  if (node.untilReview <= 1)
+    review(track, *position.cursor, node);
+  if (node.isCountedOnly() && !releasesTrack)
+    return position.count(node);
+  if (position.top->inner == nullptr) {
+    const RuntimeScope scope;
+    track.addFrameInside(*position.top);
+  }
+  return position.open(node, clock::now) | (releasesTrack ? releasesTrackBit : 0);
+}
+
+Token tickwood_full_exit(Token token) {
+  Position &position = tickwood_thread.position;
+  if ((token & abi::timedBit) == 0) {
+    position.cursor = reinterpret_cast<Node *>(token);
+  } else if ((token & releasesTrackBit) != 0) {
+    withTracks([](TrackPool &tracks) { tracks.release(); });
+  } else if (const auto &frame = *reinterpret_cast<Frame *>(token - abi::timedBit);
+             frame.track == tickwood_thread.track()) {
+    closeFramesInside(position, *frame.outer);
+  }
+  return token;
+}
+
+[[gnu::visibility("default")]] void tickwood_return_to(Node *cursor, Frame *top) {
+  Position &position = tickwood_thread.position;
+  if (Track *current = tickwood_thread.track(); top->track == nullptr) {
+    // The position was saved before the thread's first call.
+    if (current == nullptr)
+      return;
+    cursor = &current->tree.root();
+    top = &current->base;
+  } else if (top->track != current && !switchFiber(*top->track)) {
+    return;
+  }
+  closeFramesInside(position, *top);
+  position.cursor = cursor;
+}
+
+[[gnu::visibility("default")]] void tickwood_leave_fiber(const void *context) {
+  withTracks([&](TrackPool &tracks) { tracks.park(context); });
+}
+
+} // extern "C"
+} // namespace tickwood::runtime

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "common/abi.h"
+#include "runtime/clock.h"
+#include "runtime/relaxed.h"
+
+#include <cstddef>
+
+namespace tickwood::runtime {
+
+/// Names a function within this process. See abi::Descriptor::key.
+using Key = std::uint32_t;
+/// Equals no descriptor's key, not even the 0 of a function that was never called.
+inline constexpr Key noKey = 1;
+
+using Unsigned128 = unsigned __int128;
+
+/// The calls of a node that were timed and have returned. Integers, so the sums are exact.
+struct TimedCalls {
+  Relaxed<std::uint64_t> count;
+  Relaxed<Ticks> total;
+  /// The total, less the timed calls below. The sampler shares it with counted-only callees.
+  Relaxed<Ticks> self;
+  Relaxed<Ticks> min = ~Ticks{0};
+  Relaxed<Ticks> max;
+  Relaxed<std::uint64_t> squaresLow;
+  Relaxed<std::uint64_t> squaresHigh;
+
+  [[gnu::always_inline]] Unsigned128 squares() const {
+    return Unsigned128{squaresHigh} << 64 | squaresLow.get();
+  }
+
+  [[gnu::always_inline]] void add(Ticks duration, Ticks timedBelow) {
+    count += 1;
+    total += duration;
+    self += elapsed(timedBelow, duration);
+    if (duration < min) [[unlikely]]
+      min = duration;
+    if (duration > max) [[unlikely]]
+      max = duration;
+    const Unsigned128 sum = squares() + (Unsigned128{duration} * duration);
+    squaresLow = static_cast<std::uint64_t>(sum);
+    squaresHigh = static_cast<std::uint64_t>(sum >> 64);
+  }
+};
+
+struct Node;
+
+/// Fills every free slot, so that the inline code needs no test for null.
+[[gnu::visibility("hidden")]] extern Node vacant;
+[[gnu::visibility("hidden")]] extern Node *noCallees[1];
+
+/// One call path of one thread. It starts with abi::NodeHeader, and never moves.
+struct alignas(32) Node {
+  /// Callees by key, with linear probing. The inline code looks only at the first slot.
+  Node **slots = noCallees;
+  std::uint32_t mask = 0;
+  Relaxed<Key> hotKey = noKey;
+  Relaxed<std::uint64_t> calls;
+
+  Key key = noKey;
+  /// Entries through the runtime until it next considers how to treat this node.
+  std::uint16_t untilReview = 1;
+  /// Stands for a function that is already on the stack, so it can be entered while it is open.
+  bool isRecursive = false;
+  Relaxed<bool> wasCountedOnly;
+  Node *parent = nullptr;
+  TimedCalls timed;
+  Ticks spentAtReview = 0;
+  std::uint32_t index = 0; ///< In its tree.
+  std::uint32_t calleeCount = 0;
+
+  [[gnu::always_inline]] bool isCountedOnly() const { return hotKey == key; }
+
+  [[gnu::always_inline]] Node *findCallee(Key wanted) const {
+    const std::uint32_t slotMask = mask;
+    signalFence();
+    Node **table = slots;
+    for (std::uint32_t step = 0; step <= slotMask; step += abi::keyStep) {
+      Node *callee = table[((wanted + step) & slotMask) / abi::keyStep];
+      if (callee->key == wanted) [[likely]]
+        return callee;
+      if (callee == &vacant)
+        break;
+    }
+    return nullptr;
+  }
+};
+
+static_assert(offsetof(Node, slots) == offsetof(abi::NodeHeader, slots) &&
+              offsetof(Node, mask) == offsetof(abi::NodeHeader, mask) &&
+              offsetof(Node, hotKey) == offsetof(abi::NodeHeader, hotKey) &&
+              offsetof(Node, calls) == offsetof(abi::NodeHeader, calls) && sizeof(Node) == 128);
+
+} // namespace tickwood::runtime

@@ -1,0 +1,107 @@
+#include "runtime/options.h"
+
+#include "common/paths.h"
+#include "common/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include <strings.h>
+
+namespace tickwood::runtime {
+namespace {
+
+struct Variable {
+  std::string_view name;
+  std::string_view expected;
+  /// Returns whether the value is good. Null for a variable that is read when compiling.
+  bool (*read)(const std::string &value, Options &options);
+};
+
+template <typename Value>
+bool readChoice(const std::string &text, Value &value,
+                std::initializer_list<std::pair<const char *, Value>> choices) {
+  for (const auto &[name, meaning] : choices)
+    if (strcasecmp(text.c_str(), name) == 0) {
+      value = meaning;
+      return true;
+    }
+  return false;
+}
+
+template <typename Number> bool readNumber(std::string_view text, Number &value, Number least) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  const bool isGood = error == std::errc() && end == text.end() && number >= least;
+  if (isGood)
+    value = number;
+  return isGood;
+}
+
+constexpr auto variables = std::to_array<Variable>({
+    {"TICKWOOD_OUTPUT", "a path",
+     [](const std::string &value, Options &options) {
+       options.output = value;
+       return true;
+     }},
+    {"TICKWOOD_SUMMARY", "stderr, stdout, none or a path",
+     [](const std::string &value, Options &options) {
+       options.summary = absolutePath(value);
+       readChoice<std::string>(value, options.summary,
+                               {{"stderr", "stderr"}, {"stdout", "stdout"}, {"none", "none"}});
+       return true;
+     }},
+    {"TICKWOOD_TIMING", "adaptive, exact or off",
+     [](const std::string &value, Options &options) {
+       return readChoice(
+           value, options.timing,
+           {{"adaptive", Timing::Adaptive}, {"exact", Timing::Exact}, {"off", Timing::Off}});
+     }},
+    {"TICKWOOD_CLOCK", "auto or monotonic",
+     [](const std::string &value, Options &options) {
+       return readChoice(value, options.allowCounter, {{"auto", true}, {"monotonic", false}});
+     }},
+    {"TICKWOOD_MAX_PATHS", "a whole number from 1",
+     [](const std::string &value, Options &options) {
+       return readNumber<std::uint64_t>(value, options.maxPaths, 1);
+     }},
+    {"TICKWOOD_SNAPSHOT", "seconds, or 0 for no snapshots",
+     [](const std::string &value, Options &options) {
+       return readNumber(value, options.snapshotInterval, 0.0);
+     }},
+    {"TICKWOOD_FILTER"},
+});
+
+std::string knownNames() {
+  std::string names;
+  for (const Variable &variable : variables)
+    names.append(names.empty() ? "" : ", ").append(variable.name);
+  return names;
+}
+
+} // namespace
+
+std::vector<std::string> parseOptions(const char *const *environment, Options &options) {
+  constexpr std::string_view prefix = "TICKWOOD_";
+  std::vector<std::string> warnings;
+  for (; *environment != nullptr; ++environment) {
+    if (strncasecmp(*environment, prefix.data(), prefix.size()) != 0)
+      continue;
+    const std::string_view entry = *environment;
+    const std::string_view name = entry.substr(0, entry.find('='));
+    const std::string value(entry.substr(std::min(entry.size(), name.size() + 1)));
+    const auto *variable = std::ranges::find(variables, name, &Variable::name);
+    if (variable == variables.end())
+      warnings.push_back(fmt::format("ignoring the unknown variable {}; expected one of {}",
+                                     printable(name), knownNames()));
+    else if (variable->read != nullptr && !value.empty() && !variable->read(value, options))
+      warnings.push_back(
+          fmt::format("ignoring {}; expected {}", printable(entry), variable->expected));
+  }
+  return warnings;
+}
+
+} // namespace tickwood::runtime

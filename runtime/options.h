@@ -1,0 +1,26 @@
+#pragma once
+
+#include "common/profile.h"
+
+#include <string>
+
+namespace tickwood::runtime {
+
+/// The TICKWOOD_ variables. docs/running.md describes them.
+struct Options {
+  std::string output;
+  std::string summary = "stderr";
+  Timing timing = Timing::Adaptive;
+  bool allowCounter = true;
+  std::uint64_t maxPaths = 1'000'000;
+  /// Seconds until the first snapshot, and at least between two; 0 for none.
+  double snapshotInterval = 10;
+};
+
+/// Returns a warning for each variable that is unknown or has a bad value.
+std::vector<std::string> parseOptions(const char *const *environment, Options &options);
+
+/// This process's, once it has started.
+const Options &options();
+
+} // namespace tickwood::runtime

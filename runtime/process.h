@@ -1,0 +1,38 @@
+#pragma once
+
+#include "runtime/function_registry.h"
+#include "runtime/options.h"
+#include "runtime/profile_store.h"
+#include "runtime/track_pool.h"
+
+namespace tickwood::runtime {
+
+/// The runtime's state. It is never destroyed: threads may run on while the process exits.
+struct Process {
+  Process();
+
+  Options options;
+  RunInfo run;
+  std::uint32_t pid = 0;
+  std::uint64_t startTime = 0;
+  double uptimeAtStart = 0;
+
+  /// Held while a profile is taken and stored, and guards `place` and `store`. Lock it first.
+  Mutex outputMutex;
+  PlaceInJob place;
+  ProfileStore store;
+
+  /// Guards `functions` and `tracks`.
+  Mutex mutex;
+  FunctionRegistry functions;
+  TrackPool tracks;
+};
+
+/// Starts the runtime at the first call, which can come before any constructor has run.
+/// Needs a RuntimeScope.
+void startProcess();
+
+/// Needs `startProcess`.
+Process &process();
+
+} // namespace tickwood::runtime

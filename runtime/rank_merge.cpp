@@ -1,0 +1,87 @@
+#include "runtime/rank_merge.h"
+
+#include "common/merge.h"
+#include "common/profile_file.h"
+#include "runtime/process.h"
+
+#include <mutex>
+#include <numeric>
+
+#include <fcntl.h>
+
+namespace tickwood::runtime {
+namespace {
+
+/// The bytes of detail of this rank, then of each child's subtree.
+using DetailSizes = std::vector<std::uint64_t>;
+
+std::uint64_t sumOf(const DetailSizes &sizes) { return std::reduce(sizes.begin(), sizes.end()); }
+
+void gatherTotals(Profile &profile, DetailSizes &sizes, const RankTree &ranks) {
+  for (const std::uint32_t child : ranks.children()) {
+    const std::string part = ranks.receiveText(child);
+    std::string_view bytes = part;
+    mergeTotals(profile, decodePart(bytes));
+    sizes.push_back(ranks.receiveNumber(child));
+  }
+  if (!ranks.isRoot()) {
+    ranks.send(ranks.parent(), encodePart(profile, PartContent::Totals));
+    ranks.send(ranks.parent(), sumOf(sizes));
+  }
+}
+
+/// Returns where this rank's detail goes. Rank 0 passes where the first detail does.
+std::uint64_t spreadOffsets(std::uint64_t offset, const DetailSizes &sizes, const RankTree &ranks) {
+  if (!ranks.isRoot())
+    offset = ranks.receiveNumber(ranks.parent());
+  std::uint64_t next = offset;
+  auto size = sizes.begin();
+  for (const std::uint32_t child : ranks.children())
+    ranks.send(child, next += *size++);
+  return offset;
+}
+
+bool writeAt(const std::string &path, std::uint64_t offset, std::string_view bytes) {
+  File file(path, O_WRONLY);
+  file.seek(offset);
+  file.write(bytes);
+  return file.close() == 0;
+}
+
+} // namespace
+
+std::string mergeRanks(Profile &profile, const RankTree &ranks) {
+  Process &state = process();
+  computeTotals(profile);
+  const std::string detail = encodePart(profile, PartContent::Detail);
+  profile.processes.clear();
+  DetailSizes sizes{detail.size()};
+  gatherTotals(profile, sizes, ranks);
+
+  std::string start;
+  ProfileStore::Draft draft;
+  if (ranks.isRoot()) {
+    start = encodePart(profile, PartContent::Totals);
+    start.insert(0, encodeFileHeader(start.size() + sumOf(sizes)));
+    const std::lock_guard lock(state.outputMutex);
+    draft = state.store.draft(start, Owner::Run, state.place).value_or(draft);
+  }
+  ranks.broadcast(draft.temporary);
+  const std::uint64_t offset = spreadOffsets(start.size(), sizes, ranks);
+  const std::uint64_t failures = ranks.sum(writeAt(draft.temporary, offset, detail) ? 0 : 1);
+
+  std::string path;
+  if (ranks.isRoot()) {
+    const std::lock_guard lock(state.outputMutex);
+    if (failures == 0) {
+      path = state.store.publish(draft);
+      state.store.forgetFiles();
+    } else {
+      ProfileStore::discard(draft);
+    }
+  }
+  ranks.broadcast(path);
+  return path;
+}
+
+} // namespace tickwood::runtime

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "common/profile.h"
+#include "runtime/rank_tree.h"
+
+namespace tickwood::runtime {
+
+/// Merges the ranks' profiles and writes the job's one file. Each rank writes its own detail there.
+/// Leaves the job's totals in rank 0's `profile`. Returns the file's path, or nothing if some rank
+/// could not write to it. Collective; needs a RuntimeScope.
+std::string mergeRanks(Profile &profile, const RankTree &ranks);
+
+} // namespace tickwood::runtime

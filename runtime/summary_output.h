@@ -1,0 +1,21 @@
+#pragma once
+
+#include "common/profile.h"
+
+// Text for the place that TICKWOOD_SUMMARY names.
+
+namespace tickwood::runtime {
+
+/// The summary and the line that names the file; empty if no summary is wanted.
+/// Computes the profile's totals if it has none.
+std::string summaryOf(Profile &profile, const std::string &path);
+
+void printSummary(std::string_view text);
+
+/// A line on standard error that stands in for a summary.
+void tellUnlessQuiet(std::string_view message);
+
+/// Lets the program's buffered output come before the summary.
+void flushProgramsOutput();
+
+} // namespace tickwood::runtime

@@ -1,0 +1,99 @@
+#pragma once
+
+#include "runtime/node.h"
+
+namespace tickwood::runtime {
+
+class Track;
+
+/// An open call that is being timed. Frames form a list that only grows, and are reused.
+struct Frame {
+  Frame *outer = nullptr;
+  Frame *inner = nullptr;
+  /// Null unless the frame is open and filled in.
+  Relaxed<Node *> node;
+  Node *caller = nullptr;
+  Relaxed<Ticks> start;
+  Relaxed<Ticks> timedBelow;
+  Track *track = nullptr;
+  std::uint32_t depth = 0;
+};
+
+/// What instrumented code keeps from entry to exit: the caller's node, or a frame and
+/// abi::timedBit.
+using Token = std::uintptr_t;
+
+/// Where a thread or fiber stands. See abi::Position.
+struct Position {
+  Relaxed<Node *> cursor;
+  Relaxed<Frame *> top;
+
+  // A signal handler may run instrumented code between any two of the steps below.
+
+  /// Needs a spare frame. `readClock` runs last, to leave the rest out of the call's time.
+  [[gnu::always_inline]] Token open(Node &node, auto readClock) {
+    Frame &frame = *top->inner;
+    top = &frame;
+    signalFence();
+    frame.caller = cursor;
+    cursor = &node;
+    signalFence();
+    node.calls += 1;
+    frame.timedBelow = 0;
+    frame.start = readClock();
+    signalFence();
+    frame.node = &node;
+    return reinterpret_cast<Token>(&frame) | abi::timedBit;
+  }
+
+  /// Closes the top frame, which must be filled in.
+  [[gnu::always_inline]] void close(Ticks now) {
+    Frame &frame = *top;
+    Node &node = *frame.node;
+    frame.node = nullptr;
+    const Ticks duration = elapsed(frame.start, now);
+    node.timed.add(duration, frame.timedBelow);
+    frame.outer->timedBelow += duration;
+    signalFence();
+    cursor = frame.caller;
+    signalFence();
+    top = frame.outer;
+  }
+
+  /// What the inline code does for a counted-only node.
+  [[gnu::always_inline]] Token count(Node &node) {
+    Node *caller = cursor;
+    cursor = &node;
+    signalFence();
+    node.calls += 1;
+    return reinterpret_cast<Token>(caller);
+  }
+};
+
+/// The position of a thread that has no track. It has no callees, so any call reaches the runtime.
+[[gnu::visibility("hidden")]] extern Node nowhere;
+[[gnu::visibility("hidden")]] extern Frame noFrame;
+
+/// All of the runtime's thread-local storage. It must stay tiny for dlopen to find room.
+struct ThreadState {
+  static constexpr std::uint32_t unnumbered = ~std::uint32_t{0};
+
+  Position position{.cursor = &nowhere, .top = &noFrame};
+  std::uint32_t number = unnumbered;
+  bool isInRuntime = false;
+  /// Its destructors have run, so this variable may vanish without further notice.
+  bool isEnding = false;
+
+  /// Null before the first call.
+  [[gnu::always_inline]] Track *track() const { return position.top->track; }
+};
+
+static_assert(offsetof(Position, cursor) == offsetof(abi::Position, cursor) &&
+              offsetof(Position, top) == offsetof(abi::Position, innermostTimedFrame));
+
+extern "C" {
+[[gnu::visibility("default"),
+  gnu::tls_model("initial-exec")]] extern constinit thread_local ThreadState tickwood_thread;
+}
+
+} // namespace tickwood::runtime
