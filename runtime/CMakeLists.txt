@@ -12,26 +12,26 @@ set_source_files_properties(quick_hooks.cpp PROPERTIES COMPILE_OPTIONS "${quickO
 
 # Sanitizers must see the allocations.
 if(NOT TICKWOOD_SANITIZE)
-  set(privateHeap -Wl,--wrap=malloc,--wrap=aligned_alloc,--wrap=realloc,--wrap=free)
+  set(privateFunctions -Wl,--wrap=malloc,--wrap=aligned_alloc,--wrap=realloc,--wrap=free,--wrap=ceil)
   set(privateLibraries -static-libstdc++ -static-libgcc)
 endif()
 
 add_library(tickwood-core SHARED)
 target_link_libraries(tickwood-core PRIVATE tickwood-runtime)
 target_link_options(
-  tickwood-core PRIVATE ${privateHeap} ${privateLibraries}
+  tickwood-core PRIVATE ${privateFunctions} ${privateLibraries}
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
   LINKER:--gc-sections,--as-needed,-Bsymbolic-functions,-z,nodelete,-z,now)
 install(TARGETS tickwood-core DESTINATION lib)
 
 # For static programs: one object, linked in advance so that all else in it can be made local.
-if(privateHeap)
+if(privateFunctions)
   set(object ${CMAKE_CURRENT_BINARY_DIR}/tickwood.o)
   set(archive ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libtickwood.a)
   add_custom_command(
     OUTPUT ${archive}
     DEPENDS tickwood-runtime $<TARGET_OBJECTS:tickwood-runtime> tickwood-common
-    COMMAND ${CMAKE_CXX_COMPILER} -r -nostdlib ${privateHeap} -Wl,--force-group-allocation -o
+    COMMAND ${CMAKE_CXX_COMPILER} -r -nostdlib ${privateFunctions} -Wl,--force-group-allocation -o
             ${object} $<TARGET_OBJECTS:tickwood-runtime> $<TARGET_FILE:tickwood-common>
             -l:libstdc++.a
     COMMAND ${CMAKE_OBJCOPY} --wildcard --weaken-symbol=_Z* ${object}

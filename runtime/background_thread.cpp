@@ -32,7 +32,7 @@ std::uint32_t wake() {
 
 /// Snapshots thin out as a run gets older, since every rank writes its own.
 double nextSnapshotTime() {
-  const double interval = options().snapshotInterval;
+  const auto interval = static_cast<double>(options().snapshotInterval);
   const double age = clock::uptime() - process().uptimeAtStart;
   return interval == 0
              ? never

@@ -32,8 +32,8 @@ bool readChoice(const std::string &text, Value &value,
   return false;
 }
 
-template <typename Number> bool readNumber(std::string_view text, Number &value, Number least) {
-  Number number{};
+bool readNumber(std::string_view text, std::uint64_t &value, std::uint64_t least) {
+  std::uint64_t number = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
   const bool isGood = error == std::errc() && end == text.end() && number >= least;
   if (isGood)
@@ -66,11 +66,11 @@ constexpr auto variables = std::to_array<Variable>({
      }},
     {"TICKWOOD_MAX_PATHS", "a whole number from 1",
      [](const std::string &value, Options &options) {
-       return readNumber<std::uint64_t>(value, options.maxPaths, 1);
+       return readNumber(value, options.maxPaths, 1);
      }},
-    {"TICKWOOD_SNAPSHOT", "seconds, or 0 for no snapshots",
+    {"TICKWOOD_SNAPSHOT", "whole seconds, or 0 for no snapshots",
      [](const std::string &value, Options &options) {
-       return readNumber(value, options.snapshotInterval, 0.0);
+       return readNumber(value, options.snapshotInterval, 0);
      }},
     {"TICKWOOD_FILTER"},
 });

@@ -14,7 +14,7 @@ struct Options {
   bool allowCounter = true;
   std::uint64_t maxPaths = 1'000'000;
   /// Seconds until the first snapshot, and at least between two; 0 for none.
-  double snapshotInterval = 10;
+  std::uint64_t snapshotInterval = 10;
 };
 
 /// Returns a warning for each variable that is unknown or has a bad value.
