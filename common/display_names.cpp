@@ -30,7 +30,7 @@ constexpr std::array<Form, 10> longerForms{{
     {.arguments = TemplateArguments::Keep, .parameters = true},
     {.tag = Tag::Directory},
     {.arguments = TemplateArguments::Keep, .parameters = true, .tag = Tag::Directory},
-    {.arguments = TemplateArguments::Keep, .parameters = true, .stretch = 3},
+    {.arguments = TemplateArguments::Keep, .parameters = true, .stretch = 2},
     {.tag = Tag::Digest},
     {.tag = Tag::Path},
     {.arguments = TemplateArguments::Keep, .parameters = true, .tag = Tag::Path},
@@ -53,11 +53,37 @@ std::string tagOf(const Function &function, Tag tag) {
   return {};
 }
 
+/// Cuts `text` to about `limit` by leaving out scopes, as the outermost and innermost say most:
+/// `lib::...::Lexer::scan`. What follows `nameLength` is parameters.
+std::string abbreviate(std::string text, std::size_t nameLength, std::size_t limit) {
+  if (text.size() <= limit)
+    return text;
+  std::vector<std::size_t> separators;
+  int depth = 0;
+  for (std::size_t at = 0; at + 1 < nameLength; ++at) {
+    depth += static_cast<int>(text[at] == '<') - static_cast<int>(text[at] == '>');
+    if (depth == 0 && text[at] == ':' && text[at + 1] == ':')
+      separators.push_back(at);
+  }
+  // A function's class stays, and a small overrun is better than a cut through a word.
+  const std::size_t tolerated = limit + limit / 2;
+  for (std::size_t next = 1; next + 1 < separators.size(); ++next) {
+    const std::size_t start = separators.front() + 2;
+    const std::size_t length = separators[next] - start;
+    if (text.size() - length + ellipsis.size() <=
+        (next + 2 == separators.size() ? tolerated : limit))
+      return length > ellipsis.size() ? text.replace(start, length, ellipsis) : text;
+  }
+  return text.size() <= tolerated ? text : elide(std::move(text), limit);
+}
+
 std::string spell(const Function &function, const Form &form, std::size_t limit) {
   std::string name = shortName(function.name, form.arguments);
+  const std::size_t nameLength = name.size();
   if (form.parameters)
     name += shortParameters(function.name, function.signature, form.arguments);
-  return TaggedName{elide(std::move(name), limit * form.stretch), tagOf(function, form.tag)}
+  return TaggedName{abbreviate(std::move(name), nameLength, limit * form.stretch),
+                    tagOf(function, form.tag)}
       .joined();
 }
 

@@ -146,6 +146,21 @@ private:
   std::string tidy;
 };
 
+/// `(std::vector&)` becomes `(vector&)`; `int Mesh::*` stays.
+std::string withoutScopes(std::string_view text) {
+  std::string result;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (!text.substr(at).starts_with("::") || text.substr(at).starts_with("::*")) {
+      result += text[at];
+      continue;
+    }
+    while (!result.empty() && isWordCharacter(result.back()))
+      result.pop_back();
+    ++at;
+  }
+  return result;
+}
+
 } // namespace
 
 std::string shortName(std::string_view name, TemplateArguments arguments) {
@@ -158,7 +173,8 @@ std::string shortParameters(std::string_view name, std::string_view signature,
   const std::size_t start = findLinear(signature, std::string(name) + '(');
   if (start == std::string_view::npos)
     return {};
-  return Tidier(signature.substr(start + name.size()), arguments).run();
+  const std::string tidy = Tidier(signature.substr(start + name.size()), arguments).run();
+  return arguments == TemplateArguments::Drop ? withoutScopes(tidy) : tidy;
 }
 
 std::string symbolDigest(std::string_view symbol) {

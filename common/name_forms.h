@@ -14,6 +14,7 @@ enum class TemplateArguments : bool { Drop, Keep };
 std::string shortName(std::string_view name, TemplateArguments arguments = TemplateArguments::Drop);
 
 /// What follows `name` in `signature`, tidied likewise: `(int, Mesh&) const`. Empty in C.
+/// Types lose their scopes along with their template arguments.
 std::string shortParameters(std::string_view name, std::string_view signature,
                             TemplateArguments arguments);
 

@@ -72,8 +72,13 @@ TEST(DisplayNames, AddBackOnlyWhatTellsNamesakesApart) {
                      declared("V<int>::norm", "()"), declared("f", "(std::vector<int>&)"),
                      declared("f", "(char*, ...)"), declared("g", "", "/p/a.c"),
                      declared("g", "", "/p/x/b.c"), declared("g", "", "/p/y/b.c")}),
-            (Strings{"V<int>::dot", "V<float>::dot", "V::norm", "f(std::vector&)", "f(char*, ...)",
+            (Strings{"V<int>::dot", "V<float>::dot", "V::norm", "f(vector&)", "f(char*, ...)",
                      "g [a.c]", "g [x/b.c]", "g [y/b.c]"}));
+}
+
+TEST(DisplayNames, LeaveOutMiddleScopesFirst) {
+  EXPECT_EQ(namesOf({declared("library::a_versioned_namespace_v3::detail::Lexer<int>::scan")}),
+            Strings{"library::...::detail::Lexer::scan"});
 }
 
 TEST(DisplayNames, StayShortAndDistinctWhateverTheNames) {
