@@ -26,11 +26,11 @@ public:
     std::mt19937 random;
     const auto uniform = [&] { return static_cast<double>(random()) / std::mt19937::max(); };
     for (int fibre = 0; fibre < fibreCount; ++fibre)
-      fibres.push_back({uniform(), 1 - std::pow(uniform(), 3)});
+      fibres.push_back({uniform(), 1 - 0.6 * uniform() * uniform()});
   }
 
   /// The mean over `square`, which is split wherever a fibre's surface may cross it.
-  double conductivity(Square square, int splitsLeft = 4) const {
+  double conductivity(Square square, int splitsLeft = 6) const {
     const double distance = distanceToFibre(square.x, square.y);
     if (splitsLeft == 0 || std::abs(distance) > square.side * std::sqrt(0.5))
       return distance < 0 ? fibreConductivity : 1;
@@ -184,7 +184,7 @@ void simulate(const Strip &strip) {
 int main(int argc, char **argv) {
   constexpr int largestSide = 10000;
   MPI_Init(&argc, &argv);
-  const Strip strip(argc > 1 ? std::atoi(argv[1]) : 384);
+  const Strip strip(argc > 1 ? std::atoi(argv[1]) : 320);
   const bool fits = strip.columns >= strip.ranks && strip.columns <= largestSide;
   if (fits)
     simulate(strip);

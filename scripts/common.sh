@@ -47,7 +47,7 @@ build_tickwood() {
         -DLLVM_DIR=/usr/lib/llvm-19/lib/cmake/llvm -DMPI_EXECUTABLE_SUFFIX=.mpich)
     fi
   fi
-  cmake -S "$root" -B "$build" --log-level=WARNING --no-warn-unused-cli "${tools[@]}" "$@"
+  cmake -S "$root" -B "$build" --log-level=WARNING "${tools[@]}" "$@"
   cmake --build "$build" --parallel "$(nproc)"
 }
 
