@@ -7,10 +7,9 @@
 
 // What instrumented code and the runtime agree on. A selected function becomes:
 //
-//   Node *caller = thread.cursor;
-//   Node *node = caller->slots[(descriptor.key & caller->mask) / sizeof(Node *)];
-//   Token token = caller;
-//   if (node->hotKey == descriptor.key) thread.cursor = node, ++node->calls;
+//   Token token = thread.cursor;
+//   Cell *cell = thread.cursor + descriptor.cellOffset;
+//   if (cell->row == thread.cursor) thread.cursor = cell->calleesRow, ++cell->calls;
 //   else token = tickwood_enter(&descriptor);
 //   ...body...
 //   if (token & timedBit) tickwood_exit(token);
@@ -23,9 +22,11 @@ inline constexpr std::uint32_t version = 1;
 
 /// One for each selected function, gathered by the linker in `descriptorSection`.
 struct Descriptor {
-  std::uint32_t key; ///< 0 until the first call; then a multiple of `keyStep`, set by the runtime.
-  std::uint32_t line;
+  // The runtime sets these two at the first call. An offset of 0 matches no cell.
+  std::uint32_t cellOffset;
+  std::uint32_t key;
   std::uint64_t id;
+  std::uint32_t line;
   // C strings, as distances from this descriptor, so that loading relocates nothing.
   std::int32_t signature;
   std::int32_t symbol;
@@ -37,12 +38,12 @@ struct Descriptor {
   bool folded;
 };
 
-/// The start of a node of a thread's timer tree.
-struct NodeHeader {
-  void **slots;         ///< Callees by key. Every slot points to a node.
-  std::uint32_t mask;   ///< Read it before `slots`: a signal handler may grow the table.
-  std::uint32_t hotKey; ///< The function's key while its calls are only counted.
+/// Counts the calls from one call path to one function. The cursor names a path by the start of its
+/// row of cells. Rows overlap, so a cell says which row it belongs to.
+struct Cell {
+  void *row;
   std::uint64_t calls;
+  void *calleesRow;
 };
 
 /// The start of the thread-local variable `threadSymbol`.
@@ -51,13 +52,13 @@ struct Position {
   void *innermostTimedFrame;
 };
 
-inline constexpr std::uint32_t keyStep = sizeof(void *);
 inline constexpr std::uintptr_t timedBit = 1;
 
 inline constexpr std::string_view descriptorSection = "tickwood_functions";
 inline constexpr std::string_view threadSymbol = "tickwood_thread";
 
-// These two follow LLVM's preserve_all convention.
+// On x86-64 these two take and return %r11, keep all other registers and need no aligned stack.
+// On AArch64 they follow LLVM's preserve_all convention.
 inline constexpr std::string_view enterSymbol = "tickwood_enter"; // Token(Descriptor *)
 inline constexpr std::string_view exitSymbol = "tickwood_exit";   // void *(Token)
 

@@ -19,9 +19,10 @@ constexpr StringRef foldedPrefix = "tickwood.folded.";
 
 /// The members of abi::Descriptor, in order.
 enum Field : std::uint8_t {
+  CellOffset,
   Key,
-  Line,
   Id,
+  Line,
   Signature,
   Symbol,
   File,
@@ -34,9 +35,9 @@ enum Field : std::uint8_t {
 StructType *descriptorType(LLVMContext &context) {
   Type *int8 = Type::getInt8Ty(context);
   Type *int32 = Type::getInt32Ty(context);
-  static_assert(sizeof(abi::Descriptor) == 40 && offsetof(abi::Descriptor, folded) == 37);
+  static_assert(sizeof(abi::Descriptor) == 48 && offsetof(abi::Descriptor, folded) == 41);
   return StructType::get(int32, int32, Type::getInt64Ty(context), int32, int32, int32, int32, int32,
-                         int8, int8);
+                         int32, int8, int8);
 }
 
 void shareWithinBinary(GlobalObject &object) {
@@ -120,8 +121,8 @@ GlobalVariable &emitDescriptor(Module &module, const Function &function) {
   const bool isPiece = found != std::string::npos;
   IRBuilder<> builder(module.getContext());
   descriptor.setInitializer(ConstantStruct::get(
-      type, builder.getInt32(0), builder.getInt32(function.line), builder.getInt64(function.id),
-      distanceToString(descriptor, function.signature),
+      type, builder.getInt32(0), builder.getInt32(0), builder.getInt64(function.id),
+      builder.getInt32(function.line), distanceToString(descriptor, function.signature),
       distanceToString(descriptor, function.symbol), distanceToString(descriptor, function.file),
       builder.getInt32(isPiece ? found : 0),
       builder.getInt32((isPiece ? function.name : function.signature).size()),

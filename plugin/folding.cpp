@@ -40,26 +40,42 @@ bool isFree(const Instruction &instruction) {
          (intrinsic != nullptr && intrinsic->isAssumeLikeIntrinsic());
 }
 
-/// Small and loop-free, leaving aside the ways that throw or abort.
+/// The blocks that do not end in a throw or an abort.
+df_iterator_default_set<const BasicBlock *> returningBlocks(const llvm::Function &function) {
+  df_iterator_default_set<const BasicBlock *> blocks;
+  for (const BasicBlock &last : function)
+    if (isa<ReturnInst>(last.getTerminator()))
+      for (const BasicBlock *block : inverse_depth_first_ext(&last, blocks))
+        std::ignore = block;
+  return blocks;
+}
+
+bool canReturnAvoiding(const llvm::Function &function,
+                       df_iterator_default_set<const BasicBlock *> &avoided) {
+  return any_of(depth_first_ext(&function.getEntryBlock(), avoided),
+                [](const BasicBlock *block) { return isa<ReturnInst>(block->getTerminator()); });
+}
+
+/// Small and loop-free, leaving aside the ways that throw or abort. A static or inline function may
+/// make calls if it can also return without any, as when it refills a buffer.
 bool isTrivial(const llvm::Function &function, const GlobalVariable &descriptor,
                const TargetLibraryInfo &libraryInfo) {
-  df_iterator_default_set<const BasicBlock *> returning;
+  df_iterator_default_set<const BasicBlock *> calling;
   unsigned size = 0;
-  for (const BasicBlock &last : function) {
-    if (!isa<ReturnInst>(last.getTerminator()))
-      continue;
-    for (const BasicBlock *block : inverse_depth_first_ext(&last, returning))
-      for (const Instruction &instruction : *block) {
-        const auto *call = dyn_cast<CallBase>(&instruction);
-        if (isFree(instruction) || is_contained(instruction.operand_values(), &descriptor))
-          continue;
-        if (++size > trivialInstructions || (call != nullptr && !isBrief(*call, libraryInfo)))
-          return false;
-      }
-  }
+  for (const BasicBlock *block : returningBlocks(function))
+    for (const Instruction &instruction : *block) {
+      if (isFree(instruction) || is_contained(instruction.operand_values(), &descriptor))
+        continue;
+      if (++size > trivialInstructions)
+        return false;
+      if (const auto *call = dyn_cast<CallBase>(&instruction);
+          call != nullptr && !isBrief(*call, libraryInfo))
+        calling.insert(block);
+    }
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> backEdges;
   FindFunctionBackedges(function, backEdges);
-  return !returning.empty() && backEdges.empty();
+  return backEdges.empty() && (calling.empty() || function.isDiscardableIfUnused()) &&
+         canReturnAvoiding(function, calling);
 }
 
 } // namespace

@@ -4,9 +4,10 @@
 #include "plugin/pinning.h"
 
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
+#include <llvm/TargetParser/Triple.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace tickwood {
@@ -21,21 +22,19 @@ public:
 
   Value *enter() {
     Value *descriptor = mark.getArgOperand(0);
-    Type *int32 = builder.getInt32Ty();
-    Value *caller = load(pointer(), thread(), offsetof(abi::Position, cursor));
-    Value *key = load(int32, descriptor, offsetof(abi::Descriptor, key));
-    Value *mask = load(int32, caller, offsetof(abi::NodeHeader, mask));
-    Value *slots = load(pointer(), caller, offsetof(abi::NodeHeader, slots));
-    Value *offset = builder.CreateZExt(builder.CreateAnd(mask, key), builder.getInt64Ty());
-    Value *node = load(pointer(), builder.CreatePtrAdd(slots, offset), 0);
-    Value *hotKey = load(int32, node, offsetof(abi::NodeHeader, hotKey));
-    const auto [fast, slow] = branch(builder.CreateICmpEQ(hotKey, key));
+    Value *position = thread();
+    Value *caller = load(pointer(), position, offsetof(abi::Position, cursor), Watched);
+    Value *offset = load(builder.getInt32Ty(), descriptor, offsetof(abi::Descriptor, cellOffset));
+    Value *cell = builder.CreatePtrAdd(caller, builder.CreateZExt(offset, builder.getInt64Ty()));
+    Value *row = load(pointer(), cell, offsetof(abi::Cell, row));
+    const auto [fast, slow] = branch(builder.CreateICmpEQ(row, caller));
 
     // The cursor moves first, so that a signal handler cannot reach the count being changed.
     builder.SetInsertPoint(fast);
-    store(node, thread(), offsetof(abi::Position, cursor));
-    Value *calls = load(builder.getInt64Ty(), node, offsetof(abi::NodeHeader, calls));
-    store(builder.CreateAdd(calls, builder.getInt64(1)), node, offsetof(abi::NodeHeader, calls));
+    store(load(pointer(), cell, offsetof(abi::Cell, calleesRow)), position,
+          offsetof(abi::Position, cursor));
+    Value *calls = load(builder.getInt64Ty(), cell, offsetof(abi::Cell, calls), Watched);
+    store(builder.CreateAdd(calls, builder.getInt64(1)), cell, offsetof(abi::Cell, calls));
 
     builder.SetInsertPoint(slow);
     Value *timedToken = callPreserving(abi::enterSymbol, descriptor);
@@ -62,8 +61,9 @@ public:
   void unwind() { callPreserving(abi::exitSymbol, mark.getArgOperand(1)); }
 
   Value *save() {
-    Value *cursor = load(pointer(), thread(), offsetof(abi::Position, cursor));
-    Value *frame = load(pointer(), thread(), offsetof(abi::Position, innermostTimedFrame));
+    Value *position = thread();
+    Value *cursor = load(pointer(), position, offsetof(abi::Position, cursor), Watched);
+    Value *frame = load(pointer(), position, offsetof(abi::Position, innermostTimedFrame), Watched);
     return builder.CreateInsertValue(
         builder.CreateInsertValue(PoisonValue::get(mark.getType()), cursor, 0), frame, 1);
   }
@@ -88,9 +88,11 @@ private:
     return builder.CreateThreadLocalAddress(variable);
   }
 
-  // Volatile, since the sampler and signal handlers watch these words.
-  Value *load(Type *type, Value *base, std::size_t offset) {
-    return hideFromSanitizers(builder.CreateLoad(type, address(base, offset), /*isVolatile=*/true));
+  /// The sampler and signal handlers watch some words, and all that a hook stores.
+  enum Access : bool { Plain, Watched };
+
+  Value *load(Type *type, Value *base, std::size_t offset, Access access = Plain) {
+    return hideFromSanitizers(builder.CreateLoad(type, address(base, offset), access == Watched));
   }
 
   void store(Value *value, Value *base, std::size_t offset) {
@@ -116,6 +118,17 @@ private:
   }
 
   Value *callPreserving(StringRef symbol, Value *argument) {
+    // Hidden from the back end, the call leaves a leaf function without a stack frame.
+    if (Triple(module.getTargetTriple()).isX86()) {
+      mark.getFunction()->addFnAttr(Attribute::NoRedZone);
+      CallInst *call =
+          builder.CreateCall(InlineAsm::get(FunctionType::get(pointer(), pointer(), false),
+                                            ("callq *" + symbol + "@GOTPCREL(%rip)").str(),
+                                            "={r11},0,~{memory},~{flags}", /*hasSideEffects=*/true),
+                             argument);
+      call->setDoesNotThrow();
+      return call;
+    }
     auto *hook =
         cast<llvm::Function>(module.getOrInsertFunction(symbol, pointer(), pointer()).getCallee());
     hook->setCallingConv(CallingConv::PreserveAll);

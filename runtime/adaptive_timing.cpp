@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <mutex>
 #include <utility>
 
 namespace tickwood::runtime {
@@ -47,11 +48,13 @@ bool shouldOnlyCount(Track &track, Node &node) {
   return isOverBudget(track) && isShort;
 }
 
-void timeAgainIfSlow(Node &node, Samples &samples) {
-  const std::uint64_t calls = node.calls - std::exchange(samples.callsAtReview, node.calls);
+void timeAgainIfSlow(TimerTree &tree, Node &node, Samples &samples) {
+  const std::lock_guard lock(tree.mutex);
+  const std::uint64_t allCalls = callsOf(node);
+  const std::uint64_t calls = allCalls - std::exchange(samples.callsAtReview, allCalls);
   const Ticks ticks = samples.ticks - std::exchange(samples.ticksAtReview, samples.ticks);
   if (static_cast<double>(ticks) * clock::secondsPerTick() > static_cast<double>(calls) * slowCall)
-    node.hotKey = noKey;
+    timeAgain(node);
 }
 
 } // namespace
@@ -62,29 +65,30 @@ void review(Track &track, Node &caller, Node &node) {
     return;
   }
   node.untilReview = callsPerReview;
-  if (!node.isCountedOnly() && !shouldOnlyCount(track, node))
+  if (!node.isCountedOnly && !shouldOnlyCount(track, node))
     return;
   const RuntimeScope scope;
   node.wasCountedOnly = true;
-  node.hotKey = node.key;
-  track.tree.favour(caller, node);
+  node.isCountedOnly = true;
+  track.tree.countInline(caller, node);
   if (options().timing == Timing::Adaptive)
     startSampling();
 }
 
 void sampleThreads(Ticks interval) {
   for (Track *track : process().tracks.watched()) {
-    Node *node = track->watched->cursor;
+    Node *node = track->watched->cursor->node;
     const Frame *top = track->watched->top;
     const Node *timed = top->node;
     const bool isInHook = timed == nullptr && top != &track->base;
-    if (node == timed || isInHook || !node->wasCountedOnly || node == track->borrowed)
+    if (node == nullptr || node == timed || isInHook || !node->wasCountedOnly ||
+        node == track->borrowed)
       continue;
     Samples &samples = track->samples[{timed, node}];
     samples.ticks += interval;
     samples.squares += static_cast<double>(interval) * static_cast<double>(interval);
     if (++samples.count % samplesPerReview == 0)
-      timeAgainIfSlow(*node, samples);
+      timeAgainIfSlow(track->tree, *node, samples);
   }
 }
 

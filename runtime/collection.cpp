@@ -44,13 +44,13 @@ private:
   std::vector<bool> usedNodes(const Position &position) {
     const auto &nodes = track.tree.nodes();
     std::vector<bool> isUsed(nodes.size());
-    if (const Node *cursor = position.cursor; track.tree.owns(cursor))
+    if (const Node *cursor = position.cursor->node; track.tree.owns(cursor))
       isUsed[cursor->index] = true;
     for (const auto &[pair, samples] : track.samples)
       if (track.tree.owns(pair.second))
         isUsed[pair.second->index] = true;
     for (std::size_t index = nodes.size() - 1; index > 0; --index)
-      if (const Node &node = nodes[index]; isUsed[index] || node.calls + node.timed.count > 0)
+      if (const Node &node = nodes[index]; isUsed[index] || callsOf(node) + node.timed.count > 0)
         isUsed[index] = isUsed[node.parent->index] = true;
     return isUsed;
   }
@@ -64,14 +64,14 @@ private:
         continue;
       places[node.index] =
           tree.child(places[node.parent->index], FunctionRegistry::indexOf(node.key));
-      *metricsOf(&node) += {.calls = node.calls,
+      *metricsOf(&node) += {.calls = callsOf(node),
                             .self = seconds(node.timed.self),
                             .timed = durationsOf(node.timed, secondsPerTick)};
     }
   }
 
   void readOpenFrames(const Position &position) {
-    if (Metrics *innermost = track.watched != nullptr ? metricsOf(position.cursor) : nullptr)
+    if (Metrics *innermost = track.watched != nullptr ? metricsOf(position.cursor->node) : nullptr)
       ++innermost->openFrames;
     const Ticks now = track.parkedSince != 0 ? track.parkedSince : clock::now();
     Ticks openBelow = 0;

@@ -15,8 +15,9 @@ constexpr Token releasesTrackBit = 2;
 Node &findOrAddCallee(abi::Descriptor &descriptor) {
   ThreadState &thread = tickwood_thread;
   Key key = std::atomic_ref(descriptor.key);
-  if (Node *known = thread.position.cursor->findCallee(key))
-    return *known;
+  if (const Node *caller = thread.position.cursor->node; caller != nullptr)
+    if (Node *known = caller->findCallee(key))
+      return *known;
 
   const RuntimeScope scope;
   if (key == 0 || thread.track() == nullptr) {
@@ -28,9 +29,9 @@ Node &findOrAddCallee(abi::Descriptor &descriptor) {
   }
   TimerTree &tree = thread.track()->tree;
   // A fiber library that Tickwood does not know can leave the cursor in another thread's tree.
-  if (!tree.owns(thread.position.cursor))
-    thread.position.cursor = &tree.root();
-  return tree.callee(*thread.position.cursor, key);
+  if (!tree.owns(thread.position.cursor->node))
+    thread.position.cursor = tree.root().row;
+  return tree.callee(thread.position.node(), key);
 }
 
 void withTracks(const auto &action) {
@@ -40,7 +41,9 @@ void withTracks(const auto &action) {
   action(process().tracks);
 }
 
-bool isAtRoot(const Position &position) { return position.cursor->parent == nullptr; }
+bool isAtRoot(const Position &position) {
+  return position.cursor->node == nullptr || position.node().parent == nullptr;
+}
 
 /// Returns whether the thread now runs on `target`.
 bool switchFiber(Track &target) {
@@ -67,13 +70,13 @@ Token tickwood_full_enter(abi::Descriptor &descriptor) {
     return reinterpret_cast<Token>(position.cursor.get());
   const bool releasesTrack = thread.isEnding && thread.track() == nullptr;
   if (thread.track() == nullptr)
-    position.cursor = &nowhere;
+    position.cursor = nowhere;
 
   Node &node = findOrAddCallee(descriptor);
   Track &track = *thread.track();
   if (node.untilReview <= 1)
-    review(track, *position.cursor, node);
-  if (node.isCountedOnly() && !releasesTrack)
+    review(track, position.node(), node);
+  if (node.isCountedOnly && !releasesTrack)
     return position.count(node);
   if (position.top->inner == nullptr) {
     const RuntimeScope scope;
@@ -85,7 +88,7 @@ Token tickwood_full_enter(abi::Descriptor &descriptor) {
 Token tickwood_full_exit(Token token) {
   Position &position = tickwood_thread.position;
   if ((token & abi::timedBit) == 0) {
-    position.cursor = reinterpret_cast<Node *>(token);
+    position.cursor = reinterpret_cast<Row *>(token);
   } else if ((token & releasesTrackBit) != 0) {
     withTracks([](TrackPool &tracks) { tracks.release(); });
   } else if (const auto &frame = *reinterpret_cast<Frame *>(token - abi::timedBit);
@@ -95,13 +98,13 @@ Token tickwood_full_exit(Token token) {
   return token;
 }
 
-[[gnu::visibility("default")]] void tickwood_return_to(Node *cursor, Frame *top) {
+[[gnu::visibility("default")]] void tickwood_return_to(Row *cursor, Frame *top) {
   Position &position = tickwood_thread.position;
   if (Track *current = tickwood_thread.track(); top->track == nullptr) {
     // The position was saved before the thread's first call.
     if (current == nullptr)
       return;
-    cursor = &current->tree.root();
+    cursor = current->tree.root().row;
     top = &current->base;
   } else if (top->track != current && !switchFiber(*top->track)) {
     return;

@@ -1,6 +1,7 @@
 #include "runtime/function_registry.h"
 
 #include "common/hash.h"
+#include "runtime/cell_table.h"
 
 #include <atomic>
 
@@ -40,8 +41,10 @@ FunctionRegistry::FunctionRegistry() {
 }
 
 Key FunctionRegistry::keyOf(abi::Descriptor &descriptor) {
-  if (keyIn(descriptor) == 0)
-    keyIn(descriptor) = (called.add(describe(descriptor)) + 1) * abi::keyStep;
+  if (keyIn(descriptor) == 0) {
+    keyIn(descriptor) = called.add(describe(descriptor)) + 1;
+    std::atomic_ref(descriptor.cellOffset) = CellTable::offsetOf(keyIn(descriptor));
+  }
   return keyIn(descriptor);
 }
 

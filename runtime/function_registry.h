@@ -8,7 +8,7 @@
 namespace tickwood::runtime {
 
 /// The function of the row that holds the call paths past the cap.
-inline constexpr Key pastCapKey = abi::keyStep;
+inline constexpr Key pastCapKey = 1;
 
 /// The functions of this process. A function keeps its key across dlclose and dlopen.
 class FunctionRegistry {
@@ -18,7 +18,7 @@ public:
   FunctionRegistry();
 
   /// Keys follow the order of first calls, so the callees of a function tend to be neighbours and
-  /// fit a small table.
+  /// fit a short row.
   Key keyOf(abi::Descriptor &descriptor);
 
   void load(Binary binary) { loaded.push_back(binary); }
@@ -28,7 +28,7 @@ public:
   /// The functions that have keys, then all others.
   [[nodiscard]] FunctionTable all() const;
   /// Where a key's function is in `all()`.
-  static FunctionIndex indexOf(Key key) { return (key / abi::keyStep) - 1; }
+  static FunctionIndex indexOf(Key key) { return key - 1; }
 
 private:
   FunctionTable called;

@@ -56,8 +56,6 @@ bool startHiddenThread(void (*work)()) {
   const std::size_t farthest = std::max(std::abs(stateOffset), std::abs(threadOffsetOf(&errno)));
   const std::size_t reach = ((farthest / localsMargin) + 2) * localsMargin;
   auto *memory = static_cast<char *>(mapPages(stackSize + (2 * reach)));
-  if (memory == nullptr)
-    return false;
   char *threadPointer = memory + stackSize + reach;
 #ifdef __x86_64__
   *reinterpret_cast<void **>(threadPointer) = threadPointer;

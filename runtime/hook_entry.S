@@ -1,5 +1,5 @@
-// tickwood_enter and tickwood_exit, in LLVM's preserve_all convention: each tries its quick hook
-// with the general registers saved, and then its full hook with the vector registers saved too.
+// tickwood_enter and tickwood_exit, in the conventions that common/abi.h states. Each tries its quick
+// hook with the general registers saved, and then its full hook with the vector registers saved too.
 
   .text
 
@@ -23,13 +23,16 @@
 \name:
   .cfi_startproc
   endbr64
-  for_registers push, r10, r9, r8, rcx, rdx, rsi, rdi
-  call \quick
+  for_registers push, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11
+  mov %r11, %rdi
+  call \quick // A leaf without vectors, to which the stack's alignment does not matter.
   test %rax, %rax
   jz 2f
   .cfi_remember_state
 1:
-  for_registers pop, rdi, rsi, rdx, rcx, r8, r9, r10
+  for_registers pop, r11
+  mov %rax, %r11
+  for_registers pop, r10, r9, r8, rdi, rsi, rdx, rcx, rax
   ret
   .cfi_restore_state
 2:
@@ -41,17 +44,40 @@
   .size \name, . - \name
   .endm
 
-// Calls %rsi(%rdi). The convention leaves AVX-512's additions to the caller. XSAVE also keeps the
-// floating-point flags, and whether the upper halves were in use.
-  .set XSAVE_SSE_AND_AVX, 6
-  .set XSAVE_SIZE, 832
-  .set XSAVE_HEADER, 512
   .set CPUID_OSXSAVE, 1 << 27
-  .set UNKNOWN, 0
-  .set PRESENT, 1
-  .set ABSENT, 2
-  .lcomm xsave_support, 4
+  .set CPUID_XSAVE_LEAF, 0xd
+  .set FXSAVE_SIZE, 512
+// SSE, AVX and AVX-512: all that the C library's string functions use.
+  .set VECTOR_STATE, 0xe6
+  .set LAST_VECTOR_COMPONENT, 7
+  .set AVX_STATE_SIZE, 832
 
+// The bytes that the vector registers take; 0 until known.
+  .lcomm vector_state_size, 8
+
+  .type measure_vector_state, @function
+measure_vector_state:
+  .cfi_startproc
+  mov %rbx, %r8
+  mov $FXSAVE_SIZE, %r9d
+  mov $1, %eax
+  cpuid
+  test $CPUID_OSXSAVE, %ecx
+  jz 1f
+  mov $CPUID_XSAVE_LEAF, %eax
+  mov $LAST_VECTOR_COMPONENT, %ecx
+  cpuid
+  mov $AVX_STATE_SIZE, %r9d
+  add %ebx, %eax
+  cmovnz %eax, %r9d
+1:
+  mov %r9, vector_state_size(%rip)
+  mov %r8, %rbx
+  ret
+  .cfi_endproc
+  .size measure_vector_state, . - measure_vector_state
+
+// Calls %rsi(%rdi). XSAVE also keeps the floating-point flags, and which registers were in use.
   .type call_saving_vectors, @function
 call_saving_vectors:
   .cfi_startproc
@@ -59,32 +85,24 @@ call_saving_vectors:
   .cfi_offset %rbp, -16
   mov %rsp, %rbp
   .cfi_def_cfa_register %rbp
-  sub $XSAVE_SIZE, %rsp
-  and $-64, %rsp
-  cmpl $UNKNOWN, xsave_support(%rip)
+  cmpq $0, vector_state_size(%rip)
   jne 1f
-  mov %rbx, %r8
-  mov $1, %eax
-  cpuid
-  mov %r8, %rbx
-  mov $ABSENT, %eax
-  mov $PRESENT, %edx
-  test $CPUID_OSXSAVE, %ecx
-  cmovnz %edx, %eax
-  mov %eax, xsave_support(%rip)
+  call measure_vector_state
 1:
-  cmpl $PRESENT, xsave_support(%rip)
-  jne 2f
+  sub vector_state_size(%rip), %rsp
+  and $-64, %rsp
+  cmpq $FXSAVE_SIZE, vector_state_size(%rip)
+  je 2f
   xor %edx, %edx
   .irp offset, 0, 8, 16, 24, 32, 40, 48, 56
-  mov %rdx, XSAVE_HEADER + \offset(%rsp)
+  mov %rdx, FXSAVE_SIZE + \offset(%rsp)
   .endr
-  mov $XSAVE_SSE_AND_AVX, %eax
+  mov $VECTOR_STATE, %eax
   xsave (%rsp)
   call *%rsi
   mov %rax, %rsi
   xor %edx, %edx
-  mov $XSAVE_SSE_AND_AVX, %eax
+  mov $VECTOR_STATE, %eax
   xrstor (%rsp)
   mov %rsi, %rax
   jmp 3f

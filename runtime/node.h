@@ -8,10 +8,10 @@
 
 namespace tickwood::runtime {
 
-/// Names a function within this process. See abi::Descriptor::key.
+/// Names a function within this process, from 1 up.
 using Key = std::uint32_t;
 /// Equals no descriptor's key, not even the 0 of a function that was never called.
-inline constexpr Key noKey = 1;
+inline constexpr Key noKey = ~Key{0};
 
 using Unsigned128 = unsigned __int128;
 
@@ -45,39 +45,48 @@ struct TimedCalls {
 };
 
 struct Node;
+struct Cell;
 
-/// Fills every free slot, so that the inline code needs no test for null.
+/// What the cursor points to: the start of a node's row of cells. See cell_table.h.
+struct Row {
+  Node *node;
+};
+
+/// Fills every free slot, so that a search needs no test for null.
 [[gnu::visibility("hidden")]] extern Node vacant;
 [[gnu::visibility("hidden")]] extern Node *noCallees[1];
 
-/// One call path of one thread. It starts with abi::NodeHeader, and never moves.
-struct alignas(32) Node {
-  /// Callees by key, with linear probing. The inline code looks only at the first slot.
+/// One call path of one thread. It never moves.
+struct Node {
+  /// Callees by key, with linear probing.
   Node **slots = noCallees;
   std::uint32_t mask = 0;
-  Relaxed<Key> hotKey = noKey;
-  Relaxed<std::uint64_t> calls;
-
   Key key = noKey;
+  Row *row = nullptr;
+  /// Those that came through the runtime; the cells count the rest.
+  Relaxed<std::uint64_t> calls;
   /// Entries through the runtime until it next considers how to treat this node.
   std::uint16_t untilReview = 1;
+  /// The cells from the start of its row that belong to this thread; 0 if the row has none.
+  std::uint16_t rowEnd = 0;
   /// Stands for a function that is already on the stack, so it can be entered while it is open.
   bool isRecursive = false;
+  Relaxed<bool> isCountedOnly;
   Relaxed<bool> wasCountedOnly;
-  Node *parent = nullptr;
   TimedCalls timed;
+  Node *parent = nullptr;
+  Cell *cells = nullptr; ///< Those that lead here.
   Ticks spentAtReview = 0;
   std::uint32_t index = 0; ///< In its tree.
   std::uint32_t calleeCount = 0;
 
-  [[gnu::always_inline]] bool isCountedOnly() const { return hotKey == key; }
-
   [[gnu::always_inline]] Node *findCallee(Key wanted) const {
+    // The mask first, since a signal handler may grow the table.
     const std::uint32_t slotMask = mask;
     signalFence();
     Node **table = slots;
-    for (std::uint32_t step = 0; step <= slotMask; step += abi::keyStep) {
-      Node *callee = table[((wanted + step) & slotMask) / abi::keyStep];
+    for (std::uint32_t step = 0; step <= slotMask; ++step) {
+      Node *callee = table[(wanted + step) & slotMask];
       if (callee->key == wanted) [[likely]]
         return callee;
       if (callee == &vacant)
@@ -86,10 +95,5 @@ struct alignas(32) Node {
     return nullptr;
   }
 };
-
-static_assert(offsetof(Node, slots) == offsetof(abi::NodeHeader, slots) &&
-              offsetof(Node, mask) == offsetof(abi::NodeHeader, mask) &&
-              offsetof(Node, hotKey) == offsetof(abi::NodeHeader, hotKey) &&
-              offsetof(Node, calls) == offsetof(abi::NodeHeader, calls) && sizeof(Node) == 128);
 
 } // namespace tickwood::runtime

@@ -23,9 +23,9 @@ class PageResource : public std::pmr::memory_resource {
 
   void *do_allocate(std::size_t size, std::size_t alignment) override {
     if (size >= ownPagesFrom)
-      return map(size);
+      return mapPages(size);
     if (std::align(alignment, size, shared, sharedLeft) == nullptr) {
-      shared = map(sharedSize);
+      shared = mapPages(sharedSize);
       sharedLeft = sharedSize;
     }
     sharedLeft -= size;
@@ -38,15 +38,6 @@ class PageResource : public std::pmr::memory_resource {
   }
 
   bool do_is_equal(const memory_resource &other) const noexcept override { return this == &other; }
-
-  static void *map(std::size_t size) {
-    void *pages = mapPages(size);
-    if (pages == nullptr) {
-      writeAll(STDERR_FILENO, "tickwood: out of memory; lower TICKWOOD_MAX_PATHS\n");
-      __builtin_trap();
-    }
-    return pages;
-  }
 
   void *shared = nullptr;
   std::size_t sharedLeft = 0;

@@ -10,11 +10,14 @@ extern "C" {
 /// Returns 0, having done nothing, if the entry needs the full hook.
 Token tickwood_quick_enter(const abi::Descriptor &descriptor) {
   Position &position = tickwood_thread.position;
-  Node *node = position.cursor->findCallee(__atomic_load_n(&descriptor.key, __ATOMIC_RELAXED));
+  const Node *caller = position.cursor->node;
+  if (caller == nullptr) [[unlikely]]
+    return 0;
+  Node *node = caller->findCallee(__atomic_load_n(&descriptor.key, __ATOMIC_RELAXED));
   if (node == nullptr || node->untilReview <= 1) [[unlikely]]
     return 0;
   --node->untilReview;
-  if (node->isCountedOnly()) [[unlikely]]
+  if (node->isCountedOnly) [[unlikely]]
     return position.count(*node);
   if (position.top->inner == nullptr || !clock::usesCounter) [[unlikely]]
     return 0;

@@ -13,7 +13,11 @@ namespace tickwood::runtime {
 void *mapPages(std::size_t size) {
   const long address = systemCall(SYS_mmap, nullptr, size, PROT_READ | PROT_WRITE,
                                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0L);
-  return address < 0 ? nullptr : reinterpret_cast<void *>(address);
+  if (address < 0) {
+    writeAll(STDERR_FILENO, "tickwood: out of memory; lower TICKWOOD_MAX_PATHS\n");
+    _exit(ENOMEM);
+  }
+  return reinterpret_cast<void *>(address);
 }
 
 void waitWhileEqual(const std::atomic<std::uint32_t> &word, std::uint32_t expected,

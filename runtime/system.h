@@ -25,7 +25,7 @@ template <typename... Arguments> long systemCall(long number, Arguments... argum
 
 inline std::uint32_t processId() { return systemCall(SYS_getpid); }
 
-/// Zeroed pages; null if there are none.
+/// Zeroed pages. Ends the process if there are none.
 void *mapPages(std::size_t size);
 
 /// Sleeps while `word` holds `expected`, for at most `seconds`. May return early.

@@ -12,21 +12,23 @@ struct Frame {
   Frame *inner = nullptr;
   /// Null unless the frame is open and filled in.
   Relaxed<Node *> node;
-  Node *caller = nullptr;
+  Row *caller = nullptr;
   Relaxed<Ticks> start;
   Relaxed<Ticks> timedBelow;
   Track *track = nullptr;
   std::uint32_t depth = 0;
 };
 
-/// What instrumented code keeps from entry to exit: the caller's node, or a frame and
+/// What instrumented code keeps from entry to exit: the caller's row, or a frame and
 /// abi::timedBit.
 using Token = std::uintptr_t;
 
 /// Where a thread or fiber stands. See abi::Position.
 struct Position {
-  Relaxed<Node *> cursor;
+  Relaxed<Row *> cursor;
   Relaxed<Frame *> top;
+
+  [[gnu::always_inline]] Node &node() const { return *cursor->node; }
 
   // A signal handler may run instrumented code between any two of the steps below.
 
@@ -36,7 +38,7 @@ struct Position {
     top = &frame;
     signalFence();
     frame.caller = cursor;
-    cursor = &node;
+    cursor = node.row;
     signalFence();
     node.calls += 1;
     frame.timedBelow = 0;
@@ -60,25 +62,26 @@ struct Position {
     top = frame.outer;
   }
 
-  /// What the inline code does for a counted-only node.
-  [[gnu::always_inline]] Token count(Node &node) {
-    Node *caller = cursor;
-    cursor = &node;
+  /// What the inline code does for a counted-only node. The exit returns to the caller's newest
+  /// row.
+  [[gnu::always_inline]] Token count(Node &callee) {
+    Row *caller = node().row;
+    cursor = callee.row;
     signalFence();
-    node.calls += 1;
+    callee.calls += 1;
     return reinterpret_cast<Token>(caller);
   }
 };
 
-/// The position of a thread that has no track. It has no callees, so any call reaches the runtime.
-[[gnu::visibility("hidden")]] extern Node nowhere;
+/// The position of a thread that has no track. It is all zeros, and names no node.
+[[gnu::visibility("hidden")]] extern Row nowhere[];
 [[gnu::visibility("hidden")]] extern Frame noFrame;
 
 /// All of the runtime's thread-local storage. It must stay tiny for dlopen to find room.
 struct ThreadState {
   static constexpr std::uint32_t unnumbered = ~std::uint32_t{0};
 
-  Position position{.cursor = &nowhere, .top = &noFrame};
+  Position position{.cursor = nowhere, .top = &noFrame};
   std::uint32_t number = unnumbered;
   bool isInRuntime = false;
   /// Its destructors have run, so this variable may vanish without further notice.

@@ -14,20 +14,12 @@ constinit Node *noCallees[1] = {&vacant};
 
 namespace {
 
-constexpr std::uint32_t mostSlotsForSpeed = 4096;
-
 constinit std::atomic<std::uint64_t> pathsInProcess = 0;
 
-std::uint32_t slotCount(const Node &node) { return (node.mask / abi::keyStep) + 1; }
+std::uint32_t slotCount(const Node &node) { return node.mask + 1; }
 
-std::uint32_t firstSlot(Key key, std::uint32_t count) { return (key / abi::keyStep) & (count - 1); }
-
-/// A counted-only node takes its first slot from a timed one, which goes through the runtime
-/// anyway.
 void insert(std::span<Node *> slots, Node *node) {
-  std::uint32_t slot = firstSlot(node->key, slots.size());
-  if (node->isCountedOnly() && slots[slot] != &vacant && !slots[slot]->isCountedOnly())
-    std::swap(node, slots[slot]);
+  std::uint32_t slot = node->key & (slots.size() - 1);
   while (slots[slot] != &vacant)
     slot = (slot + 1) & (slots.size() - 1);
   slots[slot] = node;
@@ -40,6 +32,8 @@ bool isOnPath(const Node *node, Key key) {
 }
 
 } // namespace
+
+TimerTree::TimerTree() { cellTable.giveRow(nodeList.emplace_back()); }
 
 Node &TimerTree::callee(Node &caller, Key key) {
   if (Node *known = caller.findCallee(key))
@@ -89,6 +83,7 @@ Node &TimerTree::add(Node &parent, Key key) {
   Node &node = nodeList.emplace_back();
   node.key = key;
   node.parent = &parent;
+  cellTable.giveRow(node);
   node.index = nodeList.size() - 1;
   return node;
 }
@@ -103,21 +98,12 @@ void TimerTree::link(Node &caller, Node &callee) {
   ++caller.calleeCount;
 }
 
-void TimerTree::favour(Node &caller, Node &callee) {
-  const std::span<Node *> slots(caller.slots, slotCount(caller));
-  Node *&first = slots[firstSlot(callee.key, slots.size())];
-  if (first == &callee)
-    return;
-  if (first->isCountedOnly() && &slots[firstSlot(first->key, slots.size())] == &first) {
-    if (slots.size() < mostSlotsForSpeed)
-      resizeSlots(caller, 2 * slots.size());
-    return;
-  }
-  // Every slot from the first to the callee's is taken, so a search still finds the other node.
-  std::swap(first, *std::ranges::find(slots, &callee));
+void TimerTree::countInline(Node &caller, Node &callee) {
+  const std::lock_guard lock(mutex);
+  cellTable.open(caller, callee);
 }
 
-// The old table stays, for inline code that a signal handler has interrupted.
+// The old table stays, for a search that a signal handler has interrupted.
 void TimerTree::resizeSlots(Node &caller, std::uint32_t count) {
   const std::span<Node *> slots(std::pmr::polymorphic_allocator<Node *>(&memory).allocate(count),
                                 count);
@@ -126,7 +112,7 @@ void TimerTree::resizeSlots(Node &caller, std::uint32_t count) {
     if (node != &vacant)
       insert(slots, node);
   caller.slots = slots.data();
-  caller.mask = (count - 1) * abi::keyStep;
+  caller.mask = count - 1;
 }
 
 } // namespace tickwood::runtime

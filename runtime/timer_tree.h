@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/node.h"
+#include "runtime/cell_table.h"
 #include "runtime/system.h"
 
 #include <deque>
@@ -19,7 +19,7 @@ namespace tickwood::runtime {
 /// inclusive times stay right.
 class TimerTree {
 public:
-  TimerTree() { nodeList.emplace_back(); }
+  TimerTree();
 
   Node &root() { return nodeList.front(); }
 
@@ -27,13 +27,13 @@ public:
 
   /// The node for `key` below `caller`; added if it is new.
   Node &callee(Node &caller, Key key);
-  /// Gives a counted-only callee the slot at which the inline code looks, if there is room.
-  void favour(Node &caller, Node &callee);
+  /// Lets the inline code count the calls from `caller` to `callee`, without the runtime.
+  void countInline(Node &caller, Node &callee);
   template <typename Object> Object &allocate() {
     return *std::pmr::polymorphic_allocator<>(&memory).new_object<Object>();
   }
 
-  /// Another thread holds this while it reads the nodes.
+  /// Another thread holds this while it reads the nodes or their cells.
   Mutex mutex;
   /// Parents first.
   std::pmr::deque<Node> &nodes() { return nodeList; }
@@ -52,6 +52,7 @@ private:
   void link(Node &caller, Node &callee);
   void resizeSlots(Node &caller, std::uint32_t slotCount);
 
+  CellTable cellTable;
   std::pmr::monotonic_buffer_resource memory{std::pmr::new_delete_resource()};
   std::pmr::deque<Node> nodeList{&memory};
   std::pmr::map<Edge, Node *> sharedNodes{&memory};

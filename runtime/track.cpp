@@ -6,7 +6,6 @@
 
 namespace tickwood::runtime {
 
-constinit Node nowhere;
 constinit Frame noFrame;
 extern "C" {
 constinit thread_local ThreadState tickwood_thread;
@@ -24,11 +23,11 @@ void Track::addFrameInside(Frame &outer) {
 
 void Track::clear(const Position &position) {
   for (Node &node : tree.nodes()) {
-    node.calls = 0;
+    clearCalls(node);
     node.spentAtReview = 0;
     // Timed again, so that no sampler is needed until there is real work.
     if (options().timing == Timing::Adaptive)
-      node.hotKey = noKey;
+      timeAgain(node);
     std::construct_at(&node.timed);
   }
   samples.clear();

@@ -34,7 +34,7 @@ public:
   /// The running thread's position; null while no thread can be watched here.
   const Position *watched = nullptr;
   /// A fiber's position while it is suspended.
-  Position parked{.cursor = &tree.root(), .top = &base};
+  Position parked{.cursor = tree.root().row, .top = &base};
   /// Since when; 0 unless it is suspended.
   Ticks parkedSince = 0;
   const void *parkedIn = nullptr;

@@ -59,7 +59,7 @@ Track &TrackPool::vacate() {
 
 void TrackPool::recycle(Track &track) {
   closeFramesInside(track.parked, track.base);
-  track.parked.cursor = &track.tree.root();
+  track.parked.cursor = track.tree.root().row;
   idleByThread[track.threadNumber].push_back(&track);
 }
 

@@ -1,6 +1,7 @@
 ; A function becomes the inline fast path, with calls that preserve registers for the rest.
 ; Running the passes again changes nothing.
-; RUN: %opt -passes=tickwood-mark,tickwood-lower %s | FileCheck %s
+; RUN: %opt -passes=tickwood-mark,tickwood-lower %s | FileCheck %s --implicit-check-not='{ memory(none)'
+; RUN: sed s/x86_64-pc/aarch64-unknown/ %s | %opt -passes=tickwood-mark,tickwood-lower | FileCheck %s
 ; RUN: %opt -passes=tickwood-mark,tickwood-lower,tickwood-mark,tickwood-lower %s | FileCheck %s
 
 target triple = "x86_64-pc-linux-gnu"
@@ -10,18 +11,18 @@ target triple = "x86_64-pc-linux-gnu"
 ; CHECK: @tickwood_thread = external thread_local(initialexec)
 
 ; A function that claimed to touch no memory claims it no longer.
-; CHECK-LABEL: define double @square(double %x) {
+; CHECK-LABEL: define double @square(double %x) {{(#[0-9]+ )?}}{
 ; CHECK:      [[CALLER:%.+]] = load volatile ptr
-; CHECK-NEXT: [[KEY:%.+]] = load volatile i32, ptr [[DESCRIPTOR]]
-; CHECK:      [[HIT:%.+]] = icmp eq i32 {{%.+}}, [[KEY]]
+; CHECK-NEXT: load i32, ptr [[DESCRIPTOR]]
+; CHECK:      [[HIT:%.+]] = icmp eq ptr {{%.+}}, [[CALLER]]
 ; CHECK-NEXT: br i1 [[HIT]]
 ; CHECK:      add i64 {{%.+}}, 1
-; CHECK:      [[TIMED:%.+]] = call preserve_allcc ptr @tickwood_enter(ptr [[DESCRIPTOR]])
+; CHECK:      [[TIMED:%.+]] = call {{.*}}@tickwood_enter{{.*}}(ptr [[DESCRIPTOR]])
 ; CHECK:      [[TOKEN:%.+]] = phi ptr [ [[CALLER]], {{.*}} [ [[TIMED]],
 ; CHECK-NEXT: %product = fmul
-; CHECK-NEXT: call void asm sideeffect "", "v"(double %product)
+; CHECK-NEXT: call void asm sideeffect "", "{{[vw]}}"(double %product)
 ; CHECK:      store volatile ptr [[TOKEN]]
-; CHECK:      call preserve_allcc ptr @tickwood_exit(ptr [[TOKEN]])
+; CHECK:      call {{.*}}@tickwood_exit{{.*}}(ptr [[TOKEN]])
 ; CHECK-NOT:  @tickwood_e
 ; CHECK:      ret double %product
 define double @square(double %x) memory(none) {
