@@ -18,7 +18,9 @@ using namespace llvm;
 constexpr StringRef descriptorAttribute = "tickwood-foldable";
 constexpr StringRef alwaysInlineAttribute = "tickwood-alwaysinline";
 
-constexpr unsigned trivialInstructions = 40;
+/// Some ten nanoseconds of work.
+constexpr unsigned trivialInstructions = 80;
+constexpr unsigned trivialInstructionsWithCalls = 40;
 constexpr unsigned trivialCopyBytes = 256;
 
 /// Anything but arithmetic may take long, and users then look for the function that called it.
@@ -74,7 +76,9 @@ bool isTrivial(const llvm::Function &function, const GlobalVariable &descriptor,
     }
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> backEdges;
   FindFunctionBackedges(function, backEdges);
-  return backEdges.empty() && (calling.empty() || function.isDiscardableIfUnused()) &&
+  return backEdges.empty() &&
+         (calling.empty() ||
+          (function.isDiscardableIfUnused() && size <= trivialInstructionsWithCalls)) &&
          canReturnAvoiding(function, calling);
 }
 

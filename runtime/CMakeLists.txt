@@ -5,8 +5,9 @@ tickwood_sources(sources *.cpp *.S)
 add_library(tickwood-runtime OBJECT ${sources})
 target_link_libraries(tickwood-runtime PUBLIC tickwood-common)
 set(quickOptions -O2 -mgeneral-regs-only -fno-sanitize=all -fno-stack-protector)
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-  list(APPEND quickOptions -m80387) # The standard headers mention long double.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  # The standard headers mention long double.
+  list(APPEND quickOptions -m80387 -Wno-excessive-regsave)
 endif()
 set_source_files_properties(quick_hooks.cpp PROPERTIES COMPILE_OPTIONS "${quickOptions}")
 

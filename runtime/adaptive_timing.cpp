@@ -92,8 +92,8 @@ void sampleThreads(Ticks interval) {
   }
 }
 
-// Some 3000 samples in the first two seconds put a share within 2% of the run. After that fewer
+// Some 2500 samples in the first two seconds put a share within 2% of the run. After that fewer
 // will do, and each one preempts a thread on a busy machine.
-double samplingInterval(double seconds) { return std::clamp(seconds / 3300, 0.0006, 0.005); }
+double samplingInterval(double seconds) { return std::clamp(seconds / 2500, 0.0008, 0.005); }
 
 } // namespace tickwood::runtime

@@ -23,22 +23,23 @@
 \name:
   .cfi_startproc
   endbr64
-  for_registers push, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11
+  for_registers push, rax, rdi
   mov %r11, %rdi
-  call \quick // A leaf without vectors, to which the stack's alignment does not matter.
+  call \quick // It saves what else it uses, and the stack's alignment does not matter to it.
   test %rax, %rax
   jz 2f
   .cfi_remember_state
 1:
-  for_registers pop, r11
   mov %rax, %r11
-  for_registers pop, r10, r9, r8, rdi, rsi, rdx, rcx, rax
+  for_registers pop, rdi, rax
   ret
   .cfi_restore_state
 2:
-  mov (%rsp), %rdi
+  for_registers push, rcx, rdx, rsi, r8, r9, r10
+  mov %r11, %rdi
   lea \full(%rip), %rsi
   call call_saving_vectors
+  for_registers pop, r10, r9, r8, rsi, rdx, rcx
   jmp 1b
   .cfi_endproc
   .size \name, . - \name

@@ -3,12 +3,18 @@
 
 #include "runtime/thread_state.h"
 
+#ifdef __x86_64__
+#define KEEPS_REGISTERS [[gnu::no_caller_saved_registers]]
+#else
+#define KEEPS_REGISTERS
+#endif
+
 namespace tickwood::runtime {
 
 extern "C" {
 
 /// Returns 0, having done nothing, if the entry needs the full hook.
-Token tickwood_quick_enter(const abi::Descriptor &descriptor) {
+KEEPS_REGISTERS Token tickwood_quick_enter(const abi::Descriptor &descriptor) {
   Position &position = tickwood_thread.position;
   const Node *caller = position.cursor->node;
   if (caller == nullptr) [[unlikely]]
@@ -25,7 +31,7 @@ Token tickwood_quick_enter(const abi::Descriptor &descriptor) {
 }
 
 /// Returns 0, having done nothing, if the exit needs the full hook.
-Token tickwood_quick_exit(Token token) {
+KEEPS_REGISTERS Token tickwood_quick_exit(Token token) {
   Position &position = tickwood_thread.position;
   if (token - abi::timedBit != reinterpret_cast<Token>(position.top.get()) || !clock::usesCounter)
       [[unlikely]]

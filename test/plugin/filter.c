@@ -9,7 +9,7 @@
 // ABSENT: error: tickwood: absent: cannot read the filter{{.*}}: No such file or directory
 
 // CHECK-LABEL: define {{.*}} @chosen(
-// CHECK: @tickwood_enter
+// CHECK: tickwood_enter
 void chosen(void) {}
 
 // CHECK-LABEL: define {{.*}} @other(

@@ -17,13 +17,13 @@ target triple = "x86_64-pc-linux-gnu"
 ; CHECK:      [[HIT:%.+]] = icmp eq ptr {{%.+}}, [[CALLER]]
 ; CHECK-NEXT: br i1 [[HIT]]
 ; CHECK:      add i64 {{%.+}}, 1
-; CHECK:      [[TIMED:%.+]] = call {{.*}}@tickwood_enter{{.*}}(ptr [[DESCRIPTOR]])
+; CHECK:      [[TIMED:%.+]] = call {{.*}}tickwood_enter{{.*}}(ptr [[DESCRIPTOR]])
 ; CHECK:      [[TOKEN:%.+]] = phi ptr [ [[CALLER]], {{.*}} [ [[TIMED]],
 ; CHECK-NEXT: %product = fmul
 ; CHECK-NEXT: call void asm sideeffect "", "{{[vw]}}"(double %product)
 ; CHECK:      store volatile ptr [[TOKEN]]
-; CHECK:      call {{.*}}@tickwood_exit{{.*}}(ptr [[TOKEN]])
-; CHECK-NOT:  @tickwood_e
+; CHECK:      call {{.*}}tickwood_exit{{.*}}(ptr [[TOKEN]])
+; CHECK-NOT:  tickwood_e
 ; CHECK:      ret double %product
 define double @square(double %x) memory(none) {
   %product = fmul double %x, %x

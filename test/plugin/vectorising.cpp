@@ -8,10 +8,10 @@ struct Vector {
 
 // CHECK: @tickwood.folded.
 // CHECK-LABEL: define {{.*}}scale
-// CHECK:     @tickwood_enter
-// CHECK-NOT: @tickwood_enter
+// CHECK:     tickwood_enter
+// CHECK-NOT: tickwood_enter
 // CHECK:     fmul <2 x double>
-// CHECK-NOT: call {{.*}}@tickwood_enter
+// CHECK-NOT: call {{.*}}tickwood_enter
 void scale(Vector vector, long size) {
   for (long index = 0; index < size; ++index)
     vector[index] *= 3;
