@@ -25,7 +25,7 @@ struct Descriptor {
   // The runtime sets these two at the first call. An offset of 0 matches no cell.
   std::uint32_t cellOffset;
   std::uint32_t key;
-  std::uint64_t id;
+  std::uint64_t id; ///< If 0, the runtime derives one from the name.
   std::uint32_t line;
   // C strings, as distances from this descriptor, so that loading relocates nothing.
   std::int32_t signature;
@@ -45,6 +45,10 @@ struct Cell {
   std::uint64_t calls;
   void *calleesRow;
 };
+
+// A row starts with a pointer to its call path's record, which is null outside any selected
+// function of a thread that has called none. That record starts with the path's flops, a
+// std::uint64_t.
 
 /// The start of the thread-local variable `threadSymbol`.
 struct Position {

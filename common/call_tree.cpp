@@ -44,7 +44,9 @@ std::vector<PathIndex> CallTree::merge(const CallTree &other,
     } else {
       places[path] = parent;
       if (parent != rootPath)
-        metrics(parent) += {.openFrames = source.metrics.openFrames, .self = source.metrics.self};
+        metrics(parent) += {.openFrames = source.metrics.openFrames,
+                            .self = source.metrics.self,
+                            .counters = source.metrics.counters};
     }
   }
   return places;

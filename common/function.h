@@ -11,6 +11,8 @@ enum class FunctionKind : std::uint8_t {
   Mpi = 1,         ///< An MPI call.
   OpenMp = 2,      ///< The body of a parallel region or task.
   Placeholder = 3, ///< A row that Tickwood adds, such as the one for paths past the cap.
+  Region = 4,      ///< Named through the API.
+  Stage = 5,       ///< Pushed through the API. `Function::stage` is set too.
 };
 
 struct Function {
@@ -24,6 +26,13 @@ struct Function {
   FunctionKind kind = FunctionKind::Function;
   bool hooked = false; ///< Some file counts its calls.
   bool folded = false; ///< Some file found it trivial and folded it into its callers.
+
+  /// The stage that it opens. A path belongs to the nearest such function on it, or else to "Main".
+  std::string stage;
+  /// From a `class` rule; if empty, its namespace, C++ class or Fortran module stands in.
+  std::string eventClass;
+  /// Measured, but left out of reports, where its time goes to its callers.
+  bool hidden = false;
 
   /// Some of its calls are counted and some are not.
   [[nodiscard]] bool isPartial() const { return hooked && folded; }

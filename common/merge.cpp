@@ -35,6 +35,7 @@ void mergeRanks(Totals &into, const Totals &other, std::span<const FunctionIndex
   mergeSpreads<FunctionSpread>(into.functionSpreads, {intoZero, intoZero}, other.functionSpreads,
                                {otherZero, otherZero}, functionMap, functionCount);
   into.wallTime += other.wallTime;
+  into.peakMemory += other.peakMemory;
   into.ranks += other.ranks;
   into.threads += other.threads;
   into.firstRank = std::min(into.firstRank, other.firstRank);
@@ -44,14 +45,17 @@ Totals totalsOfRank(std::span<const ProcessDetail> processes, FunctionIndex func
   const std::uint32_t rank = processes.front().rank;
   Totals totals{.ranks = 1, .firstRank = rank};
   double wallTime = 0;
+  double peakMemory = 0;
   for (const ProcessDetail &process : processes) {
     wallTime = std::max(wallTime, process.wallTime);
+    peakMemory = std::max(peakMemory, process.peakMemory);
     for (const ThreadDetail &thread : process.threads) {
       totals.tree.merge(thread.tree);
       totals.threads += thread.threadCount;
     }
   }
   totals.wallTime = RankSpread::of(wallTime, rank);
+  totals.peakMemory = RankSpread::of(peakMemory, rank);
 
   const std::vector<bool> outermost = totals.tree.outermost();
   const std::vector<double> seconds = totals.tree.totals();

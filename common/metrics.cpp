@@ -33,6 +33,7 @@ Metrics &Metrics::operator+=(const Metrics &other) {
   self += other.self;
   variance += other.variance;
   timed += other.timed;
+  counters += other.counters;
   return *this;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "common/counters.h"
+
 #include <cstdint>
 
 namespace tickwood {
@@ -28,6 +30,7 @@ struct Metrics {
   /// The sampling variance, in seconds squared, of the time given to calls that were not timed.
   double variance = 0;
   Durations timed;
+  Counters counters;
 
   /// Some calls were only counted, so their time comes from sampling.
   [[nodiscard]] bool isEstimated() const { return timed.count < calls; }

@@ -23,6 +23,9 @@ struct RunInfo {
   double timedCallCost = 0;   ///< Seconds that timing one call took on this machine.
   std::uint32_t jobSize = 1;  ///< Ranks started; more than Totals::ranks if some left no profile.
 
+  /// Filter rules that matched no function in the whole program, each as `file:line: rule`.
+  std::vector<std::string> unmatchedRules;
+
   bool operator==(const RunInfo &) const = default;
 };
 
@@ -32,6 +35,28 @@ struct ThreadDetail {
   CallTree tree;
 
   bool operator==(const ThreadDetail &) const = default;
+};
+
+/// The objects of one type that one stage created and destroyed. Those still alive at the end are
+/// the difference, summed over stages.
+struct ObjectCounts {
+  std::string type;
+  std::string stage;
+  std::uint64_t created = 0;
+  std::uint64_t destroyed = 0;
+  std::uint64_t createdBytes = 0;
+  std::uint64_t peakLive = 0; ///< Of the type in the process, after a creation in this stage.
+
+  bool operator==(const ObjectCounts &) const = default;
+};
+
+/// The point-to-point sends to one rank.
+struct PeerTraffic {
+  std::uint32_t rank = 0;
+  std::uint64_t messages = 0;
+  std::uint64_t bytes = 0;
+
+  bool operator==(const PeerTraffic &) const = default;
 };
 
 /// One process. A forked child has the rank of its parent.
@@ -44,6 +69,9 @@ struct ProcessDetail {
   /// Empty after a normal exit; otherwise why the profile was taken: "SIGTERM", "snapshot", ...
   std::string ending;
   std::vector<ThreadDetail> threads;
+  double peakMemory = 0; ///< Resident bytes.
+  std::vector<ObjectCounts> objects;
+  std::vector<PeerTraffic> sends; ///< In order of rank.
 
   bool operator==(const ProcessDetail &) const = default;
 };
@@ -63,6 +91,7 @@ struct Totals {
   std::uint32_t firstRank = 0;
   std::uint64_t threads = 0;
   RankSpread wallTime;
+  RankSpread peakMemory;
   CallTree tree;
   std::vector<RankSpread> pathSpreads;         ///< Inclusive seconds, for each path of `tree`.
   std::vector<FunctionSpread> functionSpreads; ///< For each of Profile::functions.

@@ -22,6 +22,7 @@ void fields(Is<RunInfo> auto &run, auto &&field) {
   field(6, run.clockResolution);
   field(7, run.timedCallCost);
   field(8, run.jobSize);
+  field(9, run.unmatchedRules);
 }
 
 void fields(Is<Function> auto &function, auto &&field) {
@@ -34,6 +35,9 @@ void fields(Is<Function> auto &function, auto &&field) {
   field(7, function.kind);
   field(8, function.hooked);
   field(9, function.folded);
+  field(10, function.stage);
+  field(11, function.eventClass);
+  field(12, function.hidden);
 }
 
 void fields(Is<CallPath> auto &path, auto &&field) {
@@ -48,6 +52,7 @@ void fields(Is<CallPath> auto &path, auto &&field) {
   field(9, path.metrics.timed.squaredDeviations);
   field(10, path.metrics.timed.min);
   field(11, path.metrics.timed.max);
+  field(12, path.metrics.counters.values);
 }
 
 void fields(Is<RankSpread> auto &spread, auto &&field) {
@@ -71,12 +76,28 @@ void fields(Is<Totals> auto &totals, auto &&field) {
   field(5, totals.tree);
   field(6, totals.pathSpreads);
   field(7, totals.functionSpreads);
+  field(8, totals.peakMemory);
 }
 
 void fields(Is<ThreadDetail> auto &thread, auto &&field) {
   field(1, thread.number);
   field(2, thread.threadCount);
   field(3, thread.tree);
+}
+
+void fields(Is<ObjectCounts> auto &objects, auto &&field) {
+  field(1, objects.type);
+  field(2, objects.stage);
+  field(3, objects.created);
+  field(4, objects.destroyed);
+  field(5, objects.createdBytes);
+  field(6, objects.peakLive);
+}
+
+void fields(Is<PeerTraffic> auto &traffic, auto &&field) {
+  field(1, traffic.rank);
+  field(2, traffic.messages);
+  field(3, traffic.bytes);
 }
 
 void fields(Is<ProcessDetail> auto &process, auto &&field) {
@@ -87,6 +108,9 @@ void fields(Is<ProcessDetail> auto &process, auto &&field) {
   field(5, process.wallTime);
   field(6, process.ending);
   field(7, process.threads);
+  field(8, process.peakMemory);
+  field(9, process.objects);
+  field(10, process.sends);
 }
 
 enum ProfileField : std::uint8_t { RunField = 1, FunctionsField, TotalsField, ProcessesField };
@@ -99,7 +123,7 @@ void fields(Is<Profile> auto &profile, auto &&field) {
 }
 
 constexpr Timing lastValue(Timing /*type*/) { return Timing::Off; }
-constexpr FunctionKind lastValue(FunctionKind /*type*/) { return FunctionKind::Placeholder; }
+constexpr FunctionKind lastValue(FunctionKind /*type*/) { return FunctionKind::Stage; }
 
 inline constexpr std::string_view magic = "TICKWOOD";
 

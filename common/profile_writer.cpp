@@ -31,6 +31,9 @@ public:
         message.add_string(tag, value);
     } else if constexpr (std::is_same_v<Value, CallTree>) {
       (*this)(tag, value.paths().subspan(1));
+    } else if constexpr (std::is_same_v<Value, std::vector<double>>) {
+      for (const double element : value)
+        message.add_double(tag, element);
     } else if constexpr (std::ranges::range<Value>) {
       for (const auto &element : value)
         (*this)(tag, element);

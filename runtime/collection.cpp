@@ -4,10 +4,49 @@
 #include "runtime/process.h"
 
 #include <algorithm>
+#include <charconv>
 #include <mutex>
+
+#include <fcntl.h>
 
 namespace tickwood::runtime {
 namespace {
+
+Counters countersOf(const Node &node) {
+  Counters counters;
+  for (std::size_t index = 0; node.counters != nullptr && index < counterCount; ++index)
+    counters.add(static_cast<Counter>(index), static_cast<double>((*node.counters)[index]));
+  counters.add(Counter::Flops, static_cast<double>(node.flops));
+  return counters;
+}
+
+/// Not getrusage's figure, which can be that of the program that ran before an exec.
+double peakResidentBytes() {
+  constexpr std::string_view label = "VmHWM:";
+  const std::string status = File("/proc/self/status", O_RDONLY).readStart();
+  const std::size_t digits = status.find_first_of("0123456789", status.find(label));
+  std::uint64_t kibibytes = 0;
+  if (digits != std::string::npos)
+    std::from_chars(&status[digits], &status[status.size()], kibibytes);
+  return static_cast<double>(kibibytes) * 1024;
+}
+
+std::vector<PeerTraffic> sendsOf(const TrackPool &tracks) {
+  std::map<std::uint32_t, PeerTraffic> byRank;
+  for (Track *track : tracks.all()) {
+    const std::lock_guard lock(track->tree.mutex);
+    for (const auto &[rank, traffic] : track->sends) {
+      PeerTraffic &sum = byRank[rank];
+      sum = {.rank = rank,
+             .messages = sum.messages + traffic.messages,
+             .bytes = sum.bytes + traffic.bytes};
+    }
+  }
+  std::vector<PeerTraffic> sends;
+  for (const auto &[rank, traffic] : byRank)
+    sends.push_back(traffic);
+  return sends;
+}
 
 /// Turns one track into a call tree.
 class TrackReader {
@@ -66,7 +105,8 @@ private:
           tree.child(places[node.parent->index], FunctionRegistry::indexOf(node.key));
       *metricsOf(&node) += {.calls = callsOf(node),
                             .self = seconds(node.timed.self),
-                            .timed = durationsOf(node.timed, secondsPerTick)};
+                            .timed = durationsOf(node.timed, secondsPerTick),
+                            .counters = countersOf(node)};
     }
   }
 
@@ -144,6 +184,7 @@ Durations durationsOf(const TimedCalls &timed, double secondsPerTick) {
 Profile collectProfile(std::string_view ending) {
   Process &state = process();
   const std::lock_guard lock(state.mutex);
+  const double peakMemory = peakResidentBytes();
   Profile profile{.run = state.run, .functions = state.functions.all()};
   profile.run.clockResolution = clock::secondsPerTick();
   profile.run.timedCallCost = clock::timedCallCost();
@@ -166,7 +207,9 @@ Profile collectProfile(std::string_view ending) {
                     .host = state.run.host,
                     .startTime = state.startTime,
                     .wallTime = clock::uptime() - state.uptimeAtStart,
-                    .ending = std::string(ending)});
+                    .ending = std::string(ending),
+                    .peakMemory = peakMemory,
+                    .sends = sendsOf(state.tracks)});
   for (auto &[number, tree] : trees)
     detail.threads.push_back({.number = number,
                               .threadCount = state.tracks.threadsNumbered(number),

@@ -1,5 +1,7 @@
 // The hooks' rare cases: a new thread, function or path, a review, and frames left by a jump.
 
+#include "runtime/full_hooks.h"
+
 #include "runtime/adaptive_timing.h"
 #include "runtime/process.h"
 #include "runtime/runtime_scope.h"

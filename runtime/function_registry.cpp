@@ -10,7 +10,7 @@ namespace {
 
 Function describe(const abi::Descriptor &descriptor) {
   const char *base = reinterpret_cast<const char *>(&descriptor);
-  return {.id = descriptor.id,
+  return {.id = descriptor.id != 0 ? descriptor.id : stableHash(base + descriptor.signature),
           .name{base + descriptor.signature + descriptor.nameStart, descriptor.nameSize},
           .signature = base + descriptor.signature,
           .symbol = base + descriptor.symbol,

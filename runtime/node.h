@@ -1,10 +1,11 @@
 #pragma once
 
 #include "common/abi.h"
+#include "common/counters.h"
 #include "runtime/clock.h"
 #include "runtime/relaxed.h"
 
-#include <cstddef>
+#include <array>
 
 namespace tickwood::runtime {
 
@@ -44,6 +45,8 @@ struct TimedCalls {
   }
 };
 
+using NodeCounters = std::array<Relaxed<std::uint64_t>, counterCount>;
+
 struct Node;
 struct Cell;
 
@@ -58,6 +61,8 @@ struct Row {
 
 /// One call path of one thread. It never moves.
 struct Node {
+  /// First, where instrumented code adds to it.
+  Relaxed<std::uint64_t> flops;
   /// Callees by key, with linear probing.
   Node **slots = noCallees;
   std::uint32_t mask = 0;
@@ -75,7 +80,8 @@ struct Node {
   Relaxed<bool> wasCountedOnly;
   TimedCalls timed;
   Node *parent = nullptr;
-  Cell *cells = nullptr; ///< Those that lead here.
+  Cell *cells = nullptr;            ///< Those that lead here.
+  NodeCounters *counters = nullptr; ///< Null until one is used.
   Ticks spentAtReview = 0;
   std::uint32_t index = 0; ///< In its tree.
   std::uint32_t calleeCount = 0;

@@ -1,7 +1,7 @@
-// The hooks' common cases, which hook_entry.S tries first. This file is compiled without vector
-// registers and calls nothing, so that the program's vector registers need no saving.
+// hook_entry.S tries these first. This file is compiled without vector registers, so that the
+// program's need no saving.
 
-#include "runtime/thread_state.h"
+#include "runtime/quick_hooks.h"
 
 #ifdef __x86_64__
 #define KEEPS_REGISTERS [[gnu::no_caller_saved_registers]]
@@ -13,32 +13,11 @@ namespace tickwood::runtime {
 
 extern "C" {
 
-/// Returns 0, having done nothing, if the entry needs the full hook.
 KEEPS_REGISTERS Token tickwood_quick_enter(const abi::Descriptor &descriptor) {
-  Position &position = tickwood_thread.position;
-  const Node *caller = position.cursor->node;
-  if (caller == nullptr) [[unlikely]]
-    return 0;
-  Node *node = caller->findCallee(__atomic_load_n(&descriptor.key, __ATOMIC_RELAXED));
-  if (node == nullptr || node->untilReview <= 1) [[unlikely]]
-    return 0;
-  --node->untilReview;
-  if (node->isCountedOnly) [[unlikely]]
-    return position.count(*node);
-  if (position.top->inner == nullptr || !clock::usesCounter) [[unlikely]]
-    return 0;
-  return position.open(*node, readCounter);
+  return quickEnter(descriptor);
 }
 
-/// Returns 0, having done nothing, if the exit needs the full hook.
-KEEPS_REGISTERS Token tickwood_quick_exit(Token token) {
-  Position &position = tickwood_thread.position;
-  if (token - abi::timedBit != reinterpret_cast<Token>(position.top.get()) || !clock::usesCounter)
-      [[unlikely]]
-    return 0;
-  position.close(readCounter());
-  return token;
-}
+KEEPS_REGISTERS Token tickwood_quick_exit(Token token) { return quickExit(token); }
 
 } // extern "C"
 } // namespace tickwood::runtime

@@ -2,6 +2,8 @@
 
 #include "runtime/node.h"
 
+#include <cstddef>
+
 namespace tickwood::runtime {
 
 class Track;

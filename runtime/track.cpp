@@ -24,6 +24,8 @@ void Track::addFrameInside(Frame &outer) {
 void Track::clear(const Position &position) {
   for (Node &node : tree.nodes()) {
     clearCalls(node);
+    node.flops = 0;
+    node.counters = nullptr;
     node.spentAtReview = 0;
     // Timed again, so that no sampler is needed until there is real work.
     if (options().timing == Timing::Adaptive)
@@ -31,6 +33,7 @@ void Track::clear(const Position &position) {
     std::construct_at(&node.timed);
   }
   samples.clear();
+  sends.clear();
   const Ticks now = parkedSince != 0 ? parkedSince : clock::now();
   for (Frame *frame = position.top; frame != nullptr; frame = frame->outer) {
     frame->start = now;

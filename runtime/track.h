@@ -14,6 +14,11 @@ struct Samples {
   std::uint64_t callsAtReview = 0;
 };
 
+struct Traffic {
+  Relaxed<std::uint64_t> messages;
+  Relaxed<std::uint64_t> bytes;
+};
+
 /// What one thread or fiber records. It outlives them, and is then lent to another.
 class Track {
 public:
@@ -28,6 +33,8 @@ public:
   double creditUpdated = 0;
   /// The path that an OpenMP worker has borrowed. Time there is waiting, not work.
   Relaxed<Node *> borrowed;
+  /// By rank. TimerTree::mutex guards additions.
+  std::map<std::uint32_t, Traffic> sends;
 
   // Process::mutex guards the rest.
 

@@ -15,9 +15,10 @@ is_debian_12() {
 }
 
 # install_packages LIST...: installs what is missing from these lists in scripts/packages/.
+# A list takes in those that share its name's start: "test" is also test-reports.txt.
 install_packages() {
   local list package missing=() as_root=()
-  for package in $(for list; do cat "$root/scripts/packages/$list.txt"; done | sort -u); do
+  for package in $(for list; do cat "$root/scripts/packages/$list"*.txt; done | sort -u); do
     dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null |
       grep -x installed >/dev/null || missing+=("$package")
   done
