@@ -57,6 +57,10 @@ void runCc(const CcOptions &options) {
                     options.command.empty() ? "" : ", not " + options.command.front()));
   std::vector<std::string> command = instrumentedCommand(options.command, findLibraryDirectory());
   exportFilter(options.filter);
+  if (options.flops)
+    setenv("TICKWOOD_FLOPS", "1", 1);
+  if (options.heap)
+    setenv("TICKWOOD_HEAP", "1", 1);
   pointMpiWrappersAtClang();
 
   std::vector<char *> argv;

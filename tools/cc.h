@@ -7,6 +7,8 @@ namespace tickwood {
 
 struct CcOptions {
   std::string filter;
+  bool flops = false;
+  bool heap = false;
   std::vector<std::string> command; ///< The compiler and its arguments.
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -9,18 +10,30 @@ namespace tickwood {
 
 /// What a filter is told about a function.
 struct FilterSubject {
-  std::string_view name;      ///< Qualified, without parameters.
-  std::string_view signature; ///< Demangled in full.
-  std::string_view symbol;    ///< Mangled.
-  std::string_view file;      ///< The absolute path of its definition; empty if that is unknown.
-  std::string_view unit;      ///< The file being compiled, as the command line spells it.
-  bool isSystem = false;      ///< From the standard library or a system header.
+  std::string_view name;       ///< Qualified, without parameters.
+  std::string_view signature;  ///< Demangled in full.
+  std::string_view symbol;     ///< Mangled.
+  std::string_view file;       ///< The absolute path of its definition; empty if that is unknown.
+  std::string_view unit;       ///< The file being compiled, as the command line spells it.
+  bool isSystem = false;       ///< From the standard library or a system header.
+  std::string_view eventClass; ///< What an earlier filter declared, if anything.
 };
 
 struct Selection {
   bool selected = false;
-  bool keepIfTrivial = false; ///< Named exactly, or by `always`.
+  bool keepIfTrivial = false; ///< Named exactly, by `always`, or by a declaration.
   unsigned line = 0;          ///< Of the rule that decided; 0 if none did.
+};
+
+/// What the rules other than `include`, `always` and `exclude` say. Texts are empty if none does.
+struct Declarations {
+  std::string stage;
+  std::string eventClass;
+  std::string creates;  ///< A type of object.
+  std::string destroys; ///< Likewise.
+  bool hidden = false;
+  bool isMark = false;
+  bool keepsArguments = false;
 };
 
 class Filter {
@@ -37,6 +50,16 @@ public:
   static Filter load(const std::string &path);
 
   [[nodiscard]] Selection select(const FilterSubject &subject) const;
+  /// For a filter applied at run time: whether a function that was compiled in stays on.
+  [[nodiscard]] bool keeps(FilterSubject subject) const;
+  [[nodiscard]] Declarations declarations(const FilterSubject &subject) const;
+
+  /// Rules are numbered from 0, in the order of the file.
+  [[nodiscard]] std::size_t ruleCount() const;
+  /// Each once, in order, whether or not it has the last word.
+  [[nodiscard]] std::vector<std::uint32_t> matchingRules(const FilterSubject &subject) const;
+  /// `path:line: text`
+  [[nodiscard]] std::string describeRule(std::uint32_t index) const;
 
   /// What to tell the user, each as `path:line: text`. Without line tables that includes the
   /// `file:` rules, which cannot be judged for functions defined in headers.

@@ -1,6 +1,7 @@
 #include "common/filter/matcher.h"
 
 #include "common/filter/glob.h"
+#include "common/filter/scopes.h"
 #include "common/name_forms.h"
 #include "common/paths.h"
 #include "common/text.h"
@@ -85,27 +86,57 @@ std::vector<std::string> spellingsOf(const FilterSubject &subject) {
 
 RuleMatcher::RuleMatcher(std::span<const Rule> rules, std::string_view directory)
     : rules(rules), directory(directory) {
-  Entries nameEntries;
-  Entries fileEntries;
-  nameEntries.reserve(2 * rules.size());
+  std::array<Entries, std::tuple_size_v<decltype(indexes)>> entries;
+  entries.front().reserve(2 * rules.size());
   for (std::uint32_t rule = 0; rule < rules.size(); ++rule) {
-    if (const Pattern &pattern = rules[rule].pattern; pattern.isFile)
-      addFilePattern(fileEntries, pattern, rule, directory);
+    const Pattern &pattern = rules[rule].pattern;
+    Entries &ofTarget = entries[static_cast<std::size_t>(pattern.target)];
+    if (pattern.target == Target::File)
+      addFilePattern(ofTarget, pattern, rule, directory);
     else
-      addNamePattern(nameEntries, pattern, rule);
+      addNamePattern(ofTarget, pattern, rule);
   }
-  names = PatternIndex(std::move(nameEntries));
-  files = PatternIndex(std::move(fileEntries));
+  for (std::size_t target = 0; target < entries.size(); ++target)
+    indexes[target] = PatternIndex(std::move(entries[target]));
 }
 
 std::vector<RuleMatch> RuleMatcher::matches(const FilterSubject &subject) const {
   std::vector<RuleMatch> found;
-  if (!names.empty())
+  if (!indexOf(Target::Name).empty())
     matchNames(subject, found);
-  if (!files.empty())
+  if (!indexOf(Target::File).empty())
     matchFile(subject, found);
+  if (!indexOf(Target::Type).empty())
+    matchType(subject, found);
+  if (!indexOf(Target::Class).empty())
+    matchClass(subject, found);
   std::ranges::sort(found, {}, &RuleMatch::rule);
   return found;
+}
+
+void RuleMatcher::matchType(const FilterSubject &subject, std::vector<RuleMatch> &found) const {
+  const auto lifetime = LifetimeFunction::of(subject.name, subject.symbol);
+  if (lifetime.type.empty())
+    return;
+  for (const std::string &type : {lifetime.type, lifetime.exactType})
+    for (const PatternIndex::Entry *entry : indexOf(Target::Type).matches(type))
+      found.push_back({.rule = entry->rule, .asksForSystem = !entry->pattern.starts_with('*')});
+}
+
+/// Comes last, since the class depends on the `class` rules that have been `found`.
+void RuleMatcher::matchClass(const FilterSubject &subject, std::vector<RuleMatch> &found) const {
+  const Rule *declaration = nullptr;
+  for (const RuleMatch &match : found)
+    if (const Rule &rule = rules[match.rule];
+        rule.kind == RuleKind::Class && (declaration == nullptr || &rule > declaration))
+      declaration = &rule;
+  std::string name(declaration != nullptr ? declaration->label : subject.eventClass);
+  const bool isDefault = name.empty();
+  if (isDefault)
+    name = defaultClass(subject.name);
+  for (const PatternIndex::Entry *entry : indexOf(Target::Class).matches(name))
+    found.push_back(
+        {.rule = entry->rule, .asksForSystem = isDefault && !entry->pattern.starts_with('*')});
 }
 
 void RuleMatcher::matchNames(const FilterSubject &subject, std::vector<RuleMatch> &found) const {
@@ -116,6 +147,7 @@ void RuleMatcher::matchNames(const FilterSubject &subject, std::vector<RuleMatch
     if (hasTag(subject, TaggedName::split(rules[entry.rule].pattern.text).tag))
       found.push_back({.rule = entry.rule, .isExact = entry.isExact, .asksForSystem = asks});
   };
+  const PatternIndex &names = indexOf(Target::Name);
   const std::vector<std::string> spellings = spellingsOf(subject);
   for (const std::string &spelling : spellings)
     for (const PatternIndex::Entry *entry : names.matches(spelling))
@@ -138,7 +170,7 @@ std::size_t RuleMatcher::projectStart(std::string_view path, bool isSystem) cons
 
 void RuleMatcher::matchFile(const FilterSubject &subject, std::vector<RuleMatch> &found) const {
   const auto add = [&](std::string_view text) {
-    for (const PatternIndex::Entry *entry : files.matches(text)) {
+    for (const PatternIndex::Entry *entry : indexOf(Target::File).matches(text)) {
       // `*.h` is no request for system headers.
       const std::string_view pattern = entry->pattern;
       const bool asks = std::ranges::any_of(pattern.substr(0, pattern.rfind('.')), isAlphanumeric);

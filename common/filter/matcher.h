@@ -4,6 +4,7 @@
 #include "common/filter/pattern_index.h"
 #include "common/filter/rule.h"
 
+#include <array>
 #include <span>
 
 namespace tickwood {
@@ -26,12 +27,16 @@ public:
 private:
   void matchNames(const FilterSubject &subject, std::vector<RuleMatch> &found) const;
   void matchFile(const FilterSubject &subject, std::vector<RuleMatch> &found) const;
+  void matchType(const FilterSubject &subject, std::vector<RuleMatch> &found) const;
+  void matchClass(const FilterSubject &subject, std::vector<RuleMatch> &found) const;
+  [[nodiscard]] const PatternIndex &indexOf(Target target) const {
+    return indexes[static_cast<std::size_t>(target)];
+  }
   [[nodiscard]] std::size_t projectStart(std::string_view path, bool isSystem) const;
 
   std::span<const Rule> rules;
   std::string directory;
-  PatternIndex names;
-  PatternIndex files;
+  std::array<PatternIndex, 4> indexes; ///< For each Target.
 };
 
 } // namespace tickwood

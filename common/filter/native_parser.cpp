@@ -12,9 +12,10 @@ namespace tickwood {
 namespace {
 
 /// In the order of RuleKind.
-constexpr std::array<std::string_view, 8> keywords{"include", "always",  "exclude", "stage",
-                                                   "class",   "objects", "mark",    "args"};
-constexpr std::string_view filePrefix = "file:";
+constexpr std::array<std::string_view, 9> keywords{
+    "include", "always", "exclude", "hide", "class", "stage", "mark", "args", "objects"};
+/// In the order of Target.
+constexpr std::array<std::string_view, 4> prefixes{"", "file:", "class:", ""};
 constexpr std::size_t notFound = std::string_view::npos;
 
 bool equalsIgnoringCase(std::string_view text, std::string_view lowerCase) {
@@ -52,12 +53,12 @@ public:
   ParsedFilter run() && {
     while (lines.next())
       if (!lines.line().empty() && !lines.line().starts_with('#'))
-        parsed.rules.push_back(parseRule(lines.line()));
+        parseRule(lines.line());
     return std::move(parsed);
   }
 
 private:
-  Rule parseRule(std::string_view text) {
+  void parseRule(std::string_view text) {
     const std::string_view word{text.begin(), std::ranges::find_if_not(text, isAlphanumeric)};
     const std::string_view afterWord = text.substr(word.size());
     std::string_view rest = trimmed(afterWord);
@@ -70,16 +71,38 @@ private:
                              fmt::join(keywords, ", ")));
 
     Rule rule{.kind = static_cast<RuleKind>(keyword - keywords.begin()), .line = lines.number()};
+    if (rule.kind == RuleKind::Objects && withoutComment(rest).find('=') != notFound) {
+      rule.label = takeLabel(rest, *keyword);
+      addLifetimeFunctions(std::move(rule), withSingleSpaces(withoutComment(rest)));
+      return;
+    }
     if (rule.kind == RuleKind::Stage || rule.kind == RuleKind::Class)
       rule.label = takeLabel(rest, *keyword);
     rule.pattern = parsePattern(rest);
     if (rule.pattern.text.empty())
       lines.fail(fmt::format("'{}' needs a pattern, such as {}", *keyword,
-                             rule.pattern.isFile ? "file:src/*" : "solver::*"));
-    if (rule.kind == RuleKind::Objects && rule.pattern.isFile)
-      lines.fail("'objects' takes the name of a type, not a file");
+                             rule.pattern.target == Target::File ? "file:src/*" : "solver::*"));
+    if (rule.kind == RuleKind::Class && rule.pattern.target == Target::Class)
+      lines.fail("a class is made of functions or files, not of other classes");
+    if (rule.kind == RuleKind::Objects) {
+      if (rule.pattern.target != Target::Name)
+        lines.fail("'objects' takes the name of a type, without 'file:' or 'class:'");
+      rule.pattern.target = Target::Type;
+    }
     warnOfList(rule.pattern);
-    return rule;
+    parsed.rules.push_back(std::move(rule));
+  }
+
+  void addLifetimeFunctions(Rule rule, std::string_view patterns) {
+    if (std::ranges::count(patterns, ' ') != 1)
+      lines.fail("expected two patterns; write 'objects TYPE = CREATE_FUNCTION DESTROY_FUNCTION'");
+    const std::size_t space = patterns.find(' ');
+    rule.kind = RuleKind::Creates;
+    rule.pattern = parsePattern(patterns.substr(0, space));
+    parsed.rules.push_back(rule);
+    rule.kind = RuleKind::Destroys;
+    rule.pattern = parsePattern(patterns.substr(space + 1));
+    parsed.rules.push_back(std::move(rule));
   }
 
   std::string takeLabel(std::string_view &text, std::string_view keyword) const {
@@ -94,16 +117,21 @@ private:
   }
 
   [[nodiscard]] Pattern parsePattern(std::string_view text) const {
-    // `file::open` is a function.
-    const bool isFile = equalsIgnoringCase(text.substr(0, filePrefix.size()), filePrefix) &&
-                        !text.substr(filePrefix.size()).starts_with(':');
-    if (isFile)
-      text = trimmed(text.substr(filePrefix.size()));
+    Target target = Target::Name;
+    for (const Target other : {Target::File, Target::Class})
+      // `file::open` is a function.
+      if (const std::string_view prefix = prefixes[static_cast<std::size_t>(other)];
+          equalsIgnoringCase(text.substr(0, prefix.size()), prefix) &&
+          !text.substr(prefix.size()).starts_with(':')) {
+        target = other;
+        text = trimmed(text.substr(prefix.size()));
+        break;
+      }
     if (text.starts_with("“"))
       lines.fail("the pattern is in typographic quotes; use plain ones (\")");
     if (text.starts_with('"'))
-      return {.text = std::string(unquoted(text)), .isFile = isFile, .isLiteral = true};
-    return {.text = withSingleSpaces(withoutComment(text)), .isFile = isFile};
+      return {.text = std::string(unquoted(text)), .target = target, .isLiteral = true};
+    return {.text = withSingleSpaces(withoutComment(text)), .target = target};
   }
 
   /// The closing quote is the one that ends the rule, so `"operator"" _km"` needs no escapes.
@@ -120,7 +148,7 @@ private:
   /// Only signatures, templates and operators hold spaces, so `include f g` matches nothing.
   void warnOfList(const Pattern &pattern) {
     const std::string &text = pattern.text;
-    if (!pattern.isLiteral && !pattern.isFile && text.find(' ') != notFound &&
+    if (!pattern.isLiteral && pattern.target == Target::Name && text.find(' ') != notFound &&
         text.find_first_of("(<[") == notFound && text.find("operator") == notFound)
       parsed.warnings.push_back(lines.message(fmt::format(
           "'{}' is read as one pattern; if it is several, give each its own rule", excerpt(text))));
@@ -134,6 +162,16 @@ private:
 
 ParsedFilter parseNativeFilter(std::string_view text, std::string_view path) {
   return Parser(text, path).run();
+}
+
+std::string spellRule(const Rule &rule) {
+  const Pattern &pattern = rule.pattern;
+  return fmt::format(
+      "{0} {1}{2}{3}{4}{5}{6}{5}{7}",
+      keywords[static_cast<std::size_t>(std::min(rule.kind, RuleKind::Objects))], rule.label,
+      rule.label.empty() ? "" : " = ", rule.kind == RuleKind::Destroys ? "... " : "",
+      prefixes[static_cast<std::size_t>(pattern.target)], pattern.isLiteral ? "\"" : "",
+      pattern.text, rule.kind == RuleKind::Creates ? " ..." : "");
 }
 
 } // namespace tickwood

@@ -10,4 +10,7 @@ namespace tickwood {
 /// Throws Error, as `path:line: cause`.
 ParsedFilter parseNativeFilter(std::string_view text, std::string_view path);
 
+/// The line that gives `rule`.
+std::string spellRule(const Rule &rule);
+
 } // namespace tickwood

@@ -8,11 +8,26 @@
 
 namespace tickwood {
 
-enum class RuleKind : std::uint8_t { Include, Always, Exclude, Stage, Class, Objects, Mark, Args };
+enum class RuleKind : std::uint8_t {
+  Include,
+  Always,
+  Exclude,
+  Hide,
+  Class,
+  Stage,
+  Mark,
+  Args,
+  Objects,
+  Creates, ///< This and the next are the halves of `objects TYPE = CREATE DESTROY`.
+  Destroys,
+};
+
+/// What a pattern is compared with.
+enum class Target : std::uint8_t { Name, File, Class, Type };
 
 struct Pattern {
   std::string text;
-  bool isFile = false;    ///< Matches the file that defines a function, not its name.
+  Target target = Target::Name;
   bool isLiteral = false; ///< Has no wildcards, whatever it holds.
 
   bool operator==(const Pattern &) const = default;
@@ -21,11 +36,13 @@ struct Pattern {
 struct Rule {
   RuleKind kind = RuleKind::Include;
   unsigned line = 0;
-  std::string label; ///< The name of a stage or class.
+  std::string label; ///< The name of a stage, class or type.
   Pattern pattern;
 
   /// Takes part in choosing the functions to instrument.
   [[nodiscard]] bool selects() const { return kind <= RuleKind::Exclude; }
+  /// Declares something that works only if the function has hooks.
+  [[nodiscard]] bool needsHooks() const { return kind >= RuleKind::Stage; }
 
   bool operator==(const Rule &) const = default;
 };

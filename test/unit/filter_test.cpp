@@ -2,6 +2,7 @@
 #include "common/filter/filter.h"
 #include "common/filter/glob.h"
 #include "common/filter/native_parser.h"
+#include "common/filter/scopes.h"
 
 #include <gtest/gtest.h>
 
@@ -42,7 +43,7 @@ std::string errorOf(std::string_view text) {
 TEST(Filter, LetsTheLastMatchingRuleWin) {
   EXPECT_TRUE(Filter().select(refine).selected);
   EXPECT_FALSE(judge("include ns::*\nexclude *refine").selected);
-  EXPECT_EQ(judge("exclude *\ninclude ns::*\nexclude other\nmark *").line, 2U);
+  EXPECT_EQ(judge("exclude *\ninclude ns::*\nexclude other\nhide *").line, 2U);
 }
 
 TEST(Filter, StartsFromNothingAfterAFirstInclude) {
@@ -98,6 +99,43 @@ TEST(Filter, WarnsOfWhatItCannotJudge) {
   ASSERT_EQ(filter.warnings(true).size(), 1U);
   EXPECT_TRUE(filter.warnings(true)[0].starts_with("f:1: 'f g' is read as one pattern"));
   EXPECT_TRUE(filter.warnings(false).back().starts_with("f:2: without line tables"));
+}
+
+TEST(Filter, GivesDeclaredFunctionsHooksUnlessTheyAreExcludedByName) {
+  for (const std::string rule : {"stage S = *refine", "mark ns::*", "args class:ns::Mesh"}) {
+    EXPECT_TRUE(judge(rule + "\nexclude *").keepIfTrivial) << rule;
+    EXPECT_FALSE(judge("exclude ns::Mesh::refine\nexclude *\n" + rule).selected) << rule;
+  }
+  EXPECT_FALSE(judge("exclude *\nclass C = *\nhide *").selected);
+  EXPECT_FALSE(judge("mark *", sort).selected);
+  EXPECT_TRUE(Filter::parse("stage S = f\nhide g", "f").keeps(sort));
+}
+
+TEST(Filter, MatchesClasses) {
+  EXPECT_EQ(defaultClass("ns::Mesh<a::b>::refine(int)::$_0::operator()"), "ns::Mesh");
+  EXPECT_EQ(defaultClass("A::operator b::C [parallel at line 3]"), "A");
+  EXPECT_EQ(defaultClass("main"), "");
+  EXPECT_FALSE(judge("exclude class:ns::Mesh").selected);
+  EXPECT_TRUE(judge("exclude class:ns::Mesh\nclass Grids = ns::*").selected);
+  EXPECT_TRUE(includes("class:Grids", {.name = "f", .eventClass = "Grids"}));
+  const Filter filter = Filter::parse("hide class:B b\nclass A = *\nclass B b = file:mesh", "f");
+  EXPECT_EQ(filter.declarations(refine).eventClass, "B b");
+  EXPECT_TRUE(filter.declarations(refine).hidden);
+  EXPECT_FALSE(filter.declarations(sort).hidden);
+  EXPECT_EQ(filter.matchingRules(sort), std::vector<std::uint32_t>{1});
+  EXPECT_EQ(filter.describeRule(2), "f:3: class B b = file:mesh");
+}
+
+TEST(Filter, FindsWhatCreatesAndDestroysObjects) {
+  const Filter filter =
+      Filter::parse("objects n::V\nobjects n::V<int>\nobjects Mat = mat_new* mat_free", "f");
+  EXPECT_EQ(filter.declarations({.name = "n::V<int>::V<n::V<x>>", .symbol = "C2"}).creates,
+            "n::V<int>");
+  EXPECT_EQ(filter.declarations({.name = "n::V<char>::~V"}).destroys, "n::V");
+  EXPECT_EQ(filter.declarations({.name = "n::V<char>::size"}).creates, "");
+  EXPECT_EQ(filter.declarations({.name = "mat_new_like"}).creates, "Mat");
+  EXPECT_EQ(filter.declarations({.name = "mat_free"}).destroys, "Mat");
+  EXPECT_EQ(filter.describeRule(3), "f:3: objects Mat = ... mat_free");
 }
 
 TEST(FilterParser, ReadsAFileHoweverItWasSaved) {
