@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <tuple>
 
@@ -36,6 +37,15 @@ std::vector<PathTimes> pathTimes(const CallTree &tree) {
   return times;
 }
 
+std::vector<Counters> pathCounters(const CallTree &tree) {
+  std::vector<Counters> counters(tree.size());
+  for (PathIndex path = tree.size() - 1; path != rootPath; --path) {
+    counters[path] += tree[path].metrics.counters;
+    counters[tree[path].parent] += counters[path];
+  }
+  return counters;
+}
+
 std::vector<double> pathWeights(const CallTree &tree, Timing timing) {
   if (timing != Timing::Off)
     return tree.totals();
@@ -64,6 +74,7 @@ ChildLists::ChildLists(const CallTree &tree, std::span<const double> weights)
 std::vector<FunctionStatistics> functionStatistics(const CallTree &tree,
                                                    std::span<const PathTimes> times) {
   const std::vector<bool> outermost = tree.outermost();
+  const std::vector<Counters> counters = pathCounters(tree);
   std::vector<FunctionStatistics> result;
   std::vector<FunctionIndex> places;
   for (PathIndex path = 1; path < tree.size(); ++path) {
@@ -78,8 +89,10 @@ std::vector<FunctionStatistics> functionStatistics(const CallTree &tree,
     statistics.calls += metrics.calls;
     statistics.timed += metrics.timed;
     statistics.self += times[path].self;
-    if (outermost[path])
+    if (outermost[path]) {
       statistics.total += times[path].total;
+      statistics.counters += counters[path];
+    }
   }
   return result;
 }
@@ -87,6 +100,24 @@ std::vector<FunctionStatistics> functionStatistics(const CallTree &tree,
 bool isHotter(const FunctionStatistics &a, const FunctionStatistics &b) {
   return std::tie(b.self.seconds, b.calls, a.function) <
          std::tie(a.self.seconds, a.calls, b.function);
+}
+
+std::vector<ObjectCounts> objectTotals(const Profile &profile, bool byStage) {
+  std::map<std::pair<std::string, std::string>, ObjectCounts> sums;
+  for (const ProcessDetail &process : profile.processes)
+    for (const ObjectCounts &counts : process.objects) {
+      ObjectCounts &total = sums[{counts.type, byStage ? counts.stage : ""}];
+      total.created += counts.created;
+      total.destroyed += counts.destroyed;
+      total.createdBytes += counts.createdBytes;
+      total.peakLive = std::max(total.peakLive, counts.peakLive);
+    }
+  std::vector<ObjectCounts> totals;
+  for (auto &[key, total] : sums) {
+    std::tie(total.type, total.stage) = key;
+    totals.push_back(std::move(total));
+  }
+  return totals;
 }
 
 double perRank(double sum, const Totals &totals) { return sum / std::max(totals.ranks, 1U); }

@@ -28,6 +28,9 @@ struct PathTimes {
 /// For each path of `tree`.
 std::vector<PathTimes> pathTimes(const CallTree &tree);
 
+/// The counters of each path with its callees; the root's entry is the whole tree's.
+std::vector<Counters> pathCounters(const CallTree &tree);
+
 /// What orders the paths of a report: inclusive seconds or, in a run without timing, calls.
 std::vector<double> pathWeights(const CallTree &tree, Timing timing);
 
@@ -69,6 +72,7 @@ struct FunctionStatistics {
   Time total; ///< Recursion counts once.
   Time self;
   Durations timed;
+  Counters counters; ///< With its callees; recursion counts once.
 };
 
 /// The functions that are on some path of `tree`, in order of first appearance.
@@ -77,6 +81,10 @@ std::vector<FunctionStatistics> functionStatistics(const CallTree &tree,
 
 /// Orders by falling self time, then by falling calls.
 bool isHotter(const FunctionStatistics &a, const FunctionStatistics &b);
+
+/// The objects of each type, summed over processes and stages, by name. `peakLive` is the highest
+/// in any process. With `byStage`, each stage has its own entries.
+std::vector<ObjectCounts> objectTotals(const Profile &profile, bool byStage = false);
 
 /// The mean of a sum over the ranks of `totals`.
 double perRank(double sum, const Totals &totals);

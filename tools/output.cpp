@@ -6,23 +6,57 @@
 
 #include <cerrno>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <iostream>
 
-namespace tickwood {
+#include <unistd.h>
 
-void writeOutput(const std::string &path, const std::function<void(std::ostream &)> &write) {
-  const bool isFile = !path.empty() && path != "-";
-  std::ofstream file;
-  if (isFile)
-    file.open(path, std::ios::binary);
-  else
-    std::ios::sync_with_stdio(false);
-  std::ostream &out = isFile ? file : std::cout;
+namespace tickwood {
+namespace {
+
+namespace fs = std::filesystem;
+
+void fill(std::ostream &&out, const std::string &name, const OutputWriter &write) {
   if (out)
     write(out);
   if (!out.flush())
-    throw Error(fmt::format("cannot write {}: {}", isFile ? path : "stdout", std::strerror(errno)));
+    throw Error(fmt::format("cannot write {}: {}", name, std::strerror(errno)));
+}
+
+void replaceFile(const std::string &path, const fs::file_status &status,
+                 const OutputWriter &write) {
+  const fs::path target = fs::weakly_canonical(path);
+  const fs::path draft = target.parent_path() / fmt::format(".tickwood-{}.part", getpid());
+  try {
+    fill(std::ofstream(draft, std::ios::binary), path, write);
+    if (fs::exists(status))
+      fs::permissions(draft, status.permissions());
+    fs::rename(draft, target);
+  } catch (...) {
+    std::error_code ignored;
+    fs::remove(draft, ignored);
+    throw;
+  }
+}
+
+} // namespace
+
+void writeOutput(const std::string &path, const OutputWriter &write) {
+  if (isStdout(path)) {
+    std::ios::sync_with_stdio(false);
+    fill(std::move(std::cout), "stdout", write);
+  } else if (const fs::file_status status = fs::status(path);
+             fs::is_other(status) || fs::is_directory(status) || path == "/dev/stdout") {
+    fill(std::ofstream(path, std::ios::binary), path, write);
+  } else {
+    replaceFile(path, status, write);
+  }
+}
+
+void requireOtherFile(const std::string &output, const std::string &profile) {
+  if (std::error_code ignored; fs::equivalent(profile, output, ignored))
+    throw Error("the report would overwrite its own profile, " + profile + "; choose another -o");
 }
 
 } // namespace tickwood

@@ -6,8 +6,15 @@
 
 namespace tickwood {
 
-/// Lets `write` fill the file at `path`, or stdout if that is empty or `-`.
+using OutputWriter = std::function<void(std::ostream &)>;
+
+inline bool isStdout(const std::string &path) { return path.empty() || path == "-"; }
+
+/// Lets `write` fill the file at `path`, or stdout. A file is replaced only once it is whole.
 /// Throws Error unless all of it was written.
-void writeOutput(const std::string &path, const std::function<void(std::ostream &)> &write);
+void writeOutput(const std::string &path, const OutputWriter &write);
+
+/// Throws Error if `output` is the file `profile`.
+void requireOtherFile(const std::string &output, const std::string &profile);
 
 } // namespace tickwood

@@ -1,6 +1,7 @@
 #include "tools/report.h"
 
 #include "common/error.h"
+#include "tools/function_search.h"
 #include "tools/output.h"
 #include "tools/profile_input.h"
 #include "tools/report/formats.h"
@@ -8,7 +9,6 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 #include <iostream>
 
 namespace tickwood {
@@ -34,12 +34,16 @@ void runReport(const ReportOptions &options) {
   if (format == formats.end())
     throw Error("unknown format " + options.format);
   const std::string path = options.file.empty() ? newestProfile() : options.file;
-  if (std::error_code ignored; std::filesystem::equivalent(path, options.output, ignored))
-    throw Error("the report would overwrite its own profile, " + path + "; choose another -o");
+  requireOtherFile(options.output, path);
   if (options.file.empty())
     std::cerr << "Reading " << path << '\n';
 
-  const Profile profile = loadProfile(path);
+  Profile profile = loadProfile(path);
+  Scope scope = options.scope;
+  if (options.subtree)
+    scope.subtrees = findCalledFunctions(profile, *options.subtree);
+  if (!options.why)
+    narrow(profile, scope);
   writeOutput(options.output, [&](std::ostream &out) {
     if (options.why)
       out << explainFunction(profile, *options.why);

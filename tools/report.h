@@ -1,5 +1,7 @@
 #pragma once
 
+#include "common/narrowing.h"
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,7 +12,9 @@ struct ReportOptions {
   std::string file; ///< Empty for the newest profile in the working directory.
   std::string format = "text";
   std::string output;
-  std::optional<std::string> why; ///< A function to explain, in place of the report.
+  Scope scope;
+  std::optional<std::string> subtree; ///< A pattern for `scope.subtrees`.
+  std::optional<std::string> why;     ///< A function to explain, in place of the report.
 };
 
 std::vector<std::string> reportFormatNames();

@@ -1,4 +1,5 @@
-#include "common/queries.h"
+#include "common/stages.h"
+#include "tools/report/counter_names.h"
 #include "tools/report/formats.h"
 #include "tools/report/json_writer.h"
 
@@ -10,6 +11,9 @@ namespace {
 
 /// In the order of Timing.
 constexpr std::array<std::string_view, 3> timingNames{"adaptive", "exact", "off"};
+/// In the order of FunctionKind.
+constexpr std::array<std::string_view, 6> kindNames{"function",    "mpi",    "openmp",
+                                                    "placeholder", "region", "stage"};
 
 class JsonReport {
 public:
@@ -21,10 +25,8 @@ public:
     writeRun();
     writeFunctions();
     writeTree(totals.tree, totals.pathSpreads);
-    for (const std::string_view unrecorded : {"stages", "objects"}) {
-      json.startArray(unrecorded);
-      json.endArray();
-    }
+    writeStages();
+    writeObjects(objectTotals(profile));
     json.startArray("processes");
     for (const ProcessDetail &process : profile.processes)
       writeProcess(process);
@@ -45,6 +47,11 @@ private:
     json.field("clock", run.clock);
     json.field("clock_resolution", run.clockResolution);
     writeSpread("wall_time", totals.wallTime);
+    writeSpread("peak_memory", totals.peakMemory);
+    json.startArray("unmatched_rules");
+    for (const std::string &rule : run.unmatchedRules)
+      json.element(rule);
+    json.endArray();
   }
 
   void writeSpread(std::string_view name, const RankSpread &spread) {
@@ -71,6 +78,50 @@ private:
     json.field("timed_calls", figures.timed.count);
     json.field("estimated", figures.total.estimated && profile.run.timing != Timing::Off);
     json.field("error", figures.total.error());
+    writeCounters(figures.counters);
+  }
+
+  void writeCounters(const Counters &counters) {
+    for (const auto &[counter, name, isAlwaysListed] : counterNames)
+      if (isAlwaysListed || counters[counter] > 0)
+        json.count(name, counters[counter]);
+  }
+
+  void writeStages() {
+    json.startArray("stages");
+    for (StageStatistics &stage : stageStatistics(StageTable(profile.functions), totals.tree)) {
+      json.startObject();
+      json.field("name", stage.name);
+      json.field("calls", stage.calls);
+      json.field("total", stage.total.seconds);
+      writeCounters(stage.counters);
+      std::ranges::sort(stage.functions, isHotter);
+      json.startArray("functions");
+      for (const FunctionStatistics &statistics : stage.functions) {
+        json.startObject();
+        writeFigures(statistics);
+        json.endObject();
+      }
+      json.endArray();
+      json.endObject();
+    }
+    json.endArray();
+  }
+
+  void writeObjects(std::span<const ObjectCounts> objects) {
+    json.startArray("objects");
+    for (const ObjectCounts &counts : objects) {
+      json.startObject();
+      json.field("name", counts.type);
+      if (!counts.stage.empty())
+        json.field("stage", counts.stage);
+      json.field("created", counts.created);
+      json.field("destroyed", counts.destroyed);
+      json.field("bytes", counts.createdBytes);
+      json.field("peak_live", counts.peakLive);
+      json.endObject();
+    }
+    json.endArray();
   }
 
   void writeFunctions() {
@@ -85,8 +136,8 @@ private:
       json.field("self_error", statistics.self.error());
       writeSpread("rank_total", totals.functionSpreads[statistics.function].total);
       writeSpread("rank_self", totals.functionSpreads[statistics.function].self);
-      for (const std::string_view unrecorded : {"flops", "messages", "bytes", "reductions"})
-        json.field(unrecorded, 0);
+      json.field("class", classOf(function));
+      json.field("kind", kindNames.at(static_cast<std::size_t>(function.kind)));
       json.field("partial", function.isPartial());
       json.field("signature", function.signature);
       json.field("symbol", function.symbol);
@@ -99,10 +150,12 @@ private:
 
   void writeTree(const CallTree &tree, std::span<const RankSpread> spreads) {
     const std::vector<PathTimes> times = pathTimes(tree);
+    const std::vector<Counters> counters = pathCounters(tree);
     const auto enter = [&](PathIndex path) {
       const auto &[parent, function, metrics] = tree[path];
       json.startObject();
-      writeFigures({function, metrics.calls, times[path].total, times[path].self, metrics.timed});
+      writeFigures({function, metrics.calls, times[path].total, times[path].self, metrics.timed,
+                    counters[path]});
       if (metrics.openFrames > 0)
         json.field("open_frames", metrics.openFrames);
       if (!spreads.empty())
@@ -125,6 +178,17 @@ private:
     json.field("host", process.host);
     json.field("wall_time", process.wallTime);
     json.field("ending", process.ending);
+    json.count("peak_memory", process.peakMemory);
+    writeObjects(process.objects);
+    json.startArray("sends");
+    for (const PeerTraffic &peer : process.sends) {
+      json.startObject();
+      json.field("rank", peer.rank);
+      json.field("messages", peer.messages);
+      json.field("bytes", peer.bytes);
+      json.endObject();
+    }
+    json.endArray();
     json.startArray("threads");
     for (const ThreadDetail &thread : process.threads) {
       json.startObject();

@@ -39,8 +39,17 @@ public:
     std::isfinite(value) ? key(name).Double(value) : key(name).Null();
   }
   void field(std::string_view name, std::string_view value) {
+    key(name);
+    element(value);
+  }
+  /// A whole number that is kept as a double.
+  void count(std::string_view name, double value) {
+    value < 0x1p63 && value == std::trunc(value) ? field(name, static_cast<std::uint64_t>(value))
+                                                 : field(name, value);
+  }
+  void element(std::string_view value) {
     const std::string text = printable(value);
-    key(name).String(text.data(), text.size());
+    writer.String(text.data(), text.size());
   }
 
 private:

@@ -1,14 +1,13 @@
 #include "tools/report/why.h"
 
 #include "common/display_names.h"
-#include "common/filter/matcher.h"
 #include "common/queries.h"
 #include "common/text.h"
 #include "common/text_table.h"
+#include "tools/function_search.h"
 
 #include <fmt/format.h>
 
-#include <array>
 #include <numeric>
 
 namespace tickwood {
@@ -16,18 +15,6 @@ namespace {
 
 constexpr std::size_t maxExplained = 20;
 constexpr std::size_t nameLimit = 80;
-
-std::vector<FunctionIndex> findFunctions(const FunctionTable &functions, const std::string &name) {
-  const std::array rules{Rule{.pattern{.text = name}}, Rule{.pattern{.text = "*::" + name}}};
-  const RuleMatcher matcher(rules, "/");
-  std::vector<FunctionIndex> found;
-  for (FunctionIndex index = 0; index < functions.size(); ++index)
-    if (const Function &function = functions[index];
-        !matcher.matches({function.name, function.signature, function.symbol, function.file})
-             .empty())
-      found.push_back(index);
-  return found;
-}
 
 std::string explainUnknown(const std::string &name) {
   return fmt::format(

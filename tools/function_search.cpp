@@ -1,0 +1,35 @@
+#include "tools/function_search.h"
+
+#include "common/error.h"
+#include "common/filter/matcher.h"
+#include "common/text.h"
+
+#include <array>
+
+namespace tickwood {
+
+std::vector<FunctionIndex> findFunctions(const FunctionTable &functions, const std::string &name) {
+  const std::array rules{Rule{.pattern{.text = name}}, Rule{.pattern{.text = "*::" + name}}};
+  const RuleMatcher matcher(rules, "/");
+  std::vector<FunctionIndex> found;
+  for (FunctionIndex index = 0; index < functions.size(); ++index)
+    if (const Function &function = functions[index];
+        !matcher.matches({function.name, function.signature, function.symbol, function.file})
+             .empty())
+      found.push_back(index);
+  return found;
+}
+
+std::vector<FunctionIndex> findCalledFunctions(const Profile &profile, const std::string &name) {
+  std::vector<bool> isCalled(profile.functions.size());
+  for (const CallPath &path : profile.totals.tree.paths().subspan(1))
+    isCalled[path.function] = true;
+  std::vector<FunctionIndex> found = findFunctions(profile.functions, name);
+  std::erase_if(found, [&](FunctionIndex function) { return !isCalled[function]; });
+  if (found.empty())
+    throw Error("no function that was called matches '" + printable(name) +
+                "'; tickwood report --why NAME says why");
+  return found;
+}
+
+} // namespace tickwood

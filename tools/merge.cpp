@@ -1,0 +1,31 @@
+#include "tools/merge.h"
+
+#include "common/merge.h"
+#include "common/profile_file.h"
+#include "tools/output.h"
+#include "tools/profile_input.h"
+#include "tools/progress.h"
+
+#include <optional>
+
+namespace tickwood {
+
+void runMerge(const MergeOptions &options) {
+  Profile merged;
+  std::optional<std::pair<std::uint32_t, std::int64_t>> first; // A forked child starts later.
+  for (Progress progress("Merging", options.files.size());
+       const std::string &file : options.files) {
+    const Profile profile = loadProfile(file);
+    if (const std::pair place{profile.totals.firstRank, profile.run.startTime};
+        !first || place < *first) {
+      first = place;
+      merged.run = profile.run;
+    }
+    addProcesses(merged, profile);
+    progress.advance();
+  }
+  computeTotals(merged);
+  writeOutput(options.output, [&](std::ostream &out) { out << encodeProfile(merged); });
+}
+
+} // namespace tickwood
