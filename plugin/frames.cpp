@@ -13,10 +13,6 @@ namespace {
 
 using namespace llvm;
 
-Instruction &startOfBody(Function &function) {
-  return *function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
-}
-
 /// The return itself, or the tail call before it.
 Instruction &exitPoint(ReturnInst &returnInstruction, const TailCalls &tailCalls) {
   for (Instruction &instruction : *returnInstruction.getParent())
@@ -75,6 +71,14 @@ Instruction &after(CallBase &call) {
 
 } // namespace
 
+Instruction &startOfBody(Function &function) {
+  return *function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
+}
+
+void markReturn(CallBase &call) {
+  insertMark(Mark::ReturnTo, after(call), insertMark(Mark::Save, call));
+}
+
 void markFrame(Function &function, GlobalVariable &descriptor, const CallFacts &facts,
                const TailCalls &tailCalls) {
   Value *token = insertMark(Mark::Enter, startOfBody(function), &descriptor);
@@ -103,7 +107,7 @@ void markLandings(Function &function) {
   }
 
   for (CallBase *call : returningTwice)
-    insertMark(Mark::ReturnTo, after(*call), insertMark(Mark::Save, *call));
+    markReturn(*call);
   // A coroutine's position changes at each suspension.
   if (catches.empty() || function.isPresplitCoroutine() ||
       function.getName() == "__clang_call_terminate")

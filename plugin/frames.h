@@ -5,6 +5,7 @@
 
 namespace llvm {
 class GlobalVariable;
+class Instruction;
 } // namespace llvm
 
 namespace tickwood {
@@ -16,5 +17,10 @@ void markFrame(llvm::Function &function, llvm::GlobalVariable &descriptor,
 /// Marks where control can arrive past frames that had no chance to close: the second return of
 /// setjmp, and a catch, since C functions have no cleanups. Unselected functions need this too.
 void markLandings(llvm::Function &function);
+
+/// Restores the position of before a call whenever the call returns.
+void markReturn(llvm::CallBase &call);
+
+llvm::Instruction &startOfBody(llvm::Function &function);
 
 } // namespace tickwood

@@ -70,12 +70,8 @@ public:
 
   void returnTo() {
     Value *position = mark.getArgOperand(0);
-    builder
-        .CreateCall(
-            module.getOrInsertFunction(abi::returnToSymbol, builder.getVoidTy(), pointer(),
-                                       pointer()),
-            {builder.CreateExtractValue(position, 0), builder.CreateExtractValue(position, 1)})
-        ->setDoesNotThrow();
+    callRuntime(mark, abi::returnToSymbol,
+                {builder.CreateExtractValue(position, 0), builder.CreateExtractValue(position, 1)});
   }
 
 private:

@@ -4,6 +4,7 @@
 #include "plugin/frames.h"
 #include "plugin/identity.h"
 #include "plugin/passes.h"
+#include "plugin/process_calls.h"
 #include "plugin/selection.h"
 
 #include <llvm/IR/Module.h>
@@ -50,7 +51,8 @@ void deferCoroutine(const SelectedFunction &coroutine) {
 }
 
 void markFunctions(Module &module, const Filter &filter, bool isOptimising) {
-  protectResolvers(module);
+  announceResolvers(module);
+  watchProcessCalls(module);
   const std::vector<SelectedFunction> selected = selectFunctions(module, filter);
   const CallFacts facts(module);
   const TailCalls tailCalls = isOptimising ? isolateTailRecursion(module) : TailCalls();

@@ -25,15 +25,18 @@ Type *resultType(Mark mark, IRBuilder<> &builder) {
   return builder.getVoidTy();
 }
 
+FunctionType *typeOfCall(Type *result, ArrayRef<Value *> arguments) {
+  return FunctionType::get(
+      result, map_to_vector(arguments, [](Value *value) { return value->getType(); }), false);
+}
+
 Function *declare(Mark mark, IRBuilder<> &builder, ArrayRef<Value *> arguments) {
   Module &module = *builder.GetInsertBlock()->getModule();
   const StringRef name = markNames[static_cast<std::size_t>(mark)];
   if (Function *known = module.getFunction(name))
     return known;
-  const auto parameters = map_to_vector(arguments, [](Value *value) { return value->getType(); });
-  Function *function =
-      Function::Create(FunctionType::get(resultType(mark, builder), parameters, false),
-                       GlobalValue::ExternalLinkage, name, module);
+  Function *function = Function::Create(typeOfCall(resultType(mark, builder), arguments),
+                                        GlobalValue::ExternalLinkage, name, module);
   function->setMemoryEffects(MemoryEffects::inaccessibleMemOnly(
       mark == Mark::Save ? ModRefInfo::Ref : ModRefInfo::ModRef));
   // NoMerge keeps the descriptor a constant where two branches start or end alike.
@@ -54,6 +57,15 @@ CallInst *insertMark(Mark mark, Instruction &before, ArrayRef<Value *> arguments
     builder.SetCurrentDebugLocation(
         DILocation::get(before.getContext(), scope->getScopeLine(), 0, scope));
   return builder.CreateCall(declare(mark, builder, arguments), arguments);
+}
+
+void callRuntime(Instruction &before, StringRef symbol, ArrayRef<Value *> arguments) {
+  IRBuilder<> builder(&before);
+  FunctionCallee callee =
+      before.getModule()->getOrInsertFunction(symbol, typeOfCall(builder.getVoidTy(), arguments));
+  // Bound at load time, since the call may come before lazy binding works.
+  cast<Function>(callee.getCallee())->addFnAttr(Attribute::NonLazyBind);
+  builder.CreateCall(callee, arguments)->setDoesNotThrow();
 }
 
 std::optional<Mark> markOf(const Value &value) {

@@ -18,6 +18,10 @@ enum class Mark : std::uint8_t {
 llvm::CallInst *insertMark(Mark mark, llvm::Instruction &before,
                            llvm::ArrayRef<llvm::Value *> arguments = {});
 
+/// Inserts a plain call to a function of the runtime that returns nothing.
+void callRuntime(llvm::Instruction &before, llvm::StringRef symbol,
+                 llvm::ArrayRef<llvm::Value *> arguments = {});
+
 std::optional<Mark> markOf(const llvm::Value &value);
 
 /// The marks in a function, in no particular order.

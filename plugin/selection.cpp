@@ -5,7 +5,6 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
 namespace tickwood {
 namespace {
@@ -71,31 +70,7 @@ bool canInstrument(const llvm::Function &function) {
          !function.hasFnAttribute("no_caller_saved_registers");
 }
 
-void protectResolvers(Module &module) {
-  SmallVector<llvm::Function *> pending;
-  for (GlobalIFunc &ifunc : module.ifuncs())
-    pending.push_back(ifunc.getResolverFunction());
-  DenseMap<llvm::Function *, llvm::Function *> copies;
-  while (!pending.empty()) {
-    llvm::Function *function = pending.pop_back_val();
-    function->addFnAttr(intactAttribute);
-    for (Instruction &instruction : instructions(*function)) {
-      auto *call = dyn_cast<CallBase>(&instruction);
-      llvm::Function *callee = call != nullptr ? call->getCalledFunction() : nullptr;
-      if (callee == nullptr || !canInstrument(*callee))
-        continue;
-      llvm::Function *&copy = copies[callee];
-      if (copy == nullptr) {
-        ValueToValueMapTy unchanged;
-        copy = CloneFunction(callee, unchanged);
-        copy->setLinkage(GlobalValue::InternalLinkage);
-        copy->setComdat(nullptr);
-        pending.push_back(copy);
-      }
-      call->setCalledFunction(copy);
-    }
-  }
-}
+void leaveIntact(llvm::Function &function) { function.addFnAttr(intactAttribute); }
 
 std::vector<SelectedFunction> selectFunctions(Module &module, const Filter &filter) {
   const bool usesOpenMp = any_of(module, [](const llvm::Function &function) {

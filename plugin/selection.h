@@ -22,8 +22,6 @@ std::vector<SelectedFunction> selectFunctions(llvm::Module &module, const Filter
 /// Whether code may be added to the function at all.
 bool canInstrument(const llvm::Function &function);
 
-/// An ifunc resolver runs while the program is being loaded, before threads have their variables.
-/// Gives resolvers copies of the functions that they call, and bars them all from instrumentation.
-void protectResolvers(llvm::Module &module);
+void leaveIntact(llvm::Function &function);
 
 } // namespace tickwood

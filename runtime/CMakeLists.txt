@@ -2,6 +2,15 @@
 # which allocates from a private heap, and exports only its own C symbols.
 
 tickwood_sources(sources *.cpp *.S)
+file(GLOB clangHeaders /usr/lib/llvm-*/lib/clang/*/include)
+find_path(OMPT_INCLUDE_DIR omp-tools.h HINTS ${clangHeaders} NO_CMAKE_FIND_ROOT_PATH)
+if(OMPT_INCLUDE_DIR)
+  # Last, since the directory holds Clang's own standard headers too.
+  set_source_files_properties(openmp_tool.cpp PROPERTIES COMPILE_OPTIONS -idirafter${OMPT_INCLUDE_DIR})
+else()
+  message(WARNING "Without omp-tools.h (libomp-19-dev), OpenMP workers get call trees of their own.")
+  list(FILTER sources EXCLUDE REGEX openmp_tool)
+endif()
 add_library(tickwood-runtime OBJECT ${sources})
 target_link_libraries(tickwood-runtime PUBLIC tickwood-common)
 set(quickOptions -O2 -mgeneral-regs-only -fno-sanitize=all -fno-stack-protector)

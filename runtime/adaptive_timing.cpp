@@ -19,6 +19,9 @@ constexpr std::uint32_t samplesPerReview = 8;
 constexpr double budget = 0.004;
 constexpr double mostCredit = 0.0002;
 
+/// Bounds the memory of frames, also of those that a jump through uninstrumented code leaves open.
+constexpr std::uint32_t deepestTimedFrame = 10'000;
+
 constexpr double shortCall = 10e-6;
 constexpr double slowCall = 4 * shortCall;
 
@@ -45,7 +48,8 @@ bool shouldOnlyCount(Track &track, Node &node) {
   if (node.calls == 0)
     return false;
   const bool isShort = hasShortCalls(node);
-  return isOverBudget(track) && isShort;
+  return (isOverBudget(track) && isShort) ||
+         tickwood_thread.position.top->depth > deepestTimedFrame;
 }
 
 void timeAgainIfSlow(TimerTree &tree, Node &node, Samples &samples) {

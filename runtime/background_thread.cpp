@@ -4,6 +4,7 @@
 #include "runtime/endings.h"
 #include "runtime/hidden_thread.h"
 #include "runtime/process.h"
+#include "runtime/runtime_scope.h"
 
 #include <algorithm>
 #include <limits>
@@ -96,6 +97,10 @@ void startSampling() {
 }
 
 void saveFromBackground(const char *ending) {
+  // The child of vfork shares its parent's memory, but not its threads.
+  if (processId() != process().pid)
+    return;
+  const RuntimeScope scope;
   startBackgroundThread();
   requestedEnding = ending;
   const std::uint32_t request = wake();

@@ -2,7 +2,9 @@
 
 #include "common/merge.h"
 #include "common/profile_file.h"
+#include "runtime/background_thread.h"
 #include "runtime/collection.h"
+#include "runtime/fatal_signals.h"
 #include "runtime/job_link.h"
 #include "runtime/process.h"
 #include "runtime/rank_merge.h"
@@ -118,10 +120,16 @@ void saveAbnormalEnding(std::string_view ending) {
   const std::lock_guard lock(process().outputMutex);
   if (hasFinished)
     return;
-  const std::string path = save(collectProfile(ending));
+  Profile profile = collectProfile(ending);
+  const std::string path = save(profile);
   printJobSummary();
-  if (!path.empty() && ending != "exec")
-    tellUnlessQuiet(fmt::format("{}: the profile so far is {}", ending, path));
+  if (path.empty() || ending == "exec")
+    return;
+  if (process().place.isAlone() && finishedJob == nullptr)
+    printSummary(summaryOf(profile, path));
+  else
+    tellUnlessQuiet(
+        fmt::format("{}: the profile of process {} is {}", ending, process().pid, path));
 }
 
 void saveSnapshot() {
@@ -140,6 +148,7 @@ void tickwood_job_started(std::uint32_t rank, std::uint32_t size) {
   const std::lock_guard lock(process().outputMutex);
   PlaceInJob &place = process().place;
   place.sawMpi = true;
+  precedeFaultHandlers();
   if (size != 0)
     place = {.rank = rank, .size = size, .sawMpi = true};
 }
@@ -176,10 +185,7 @@ void tickwood_job_finished(const TickwoodTransport *transport) {
 void tickwood_process_ending(const char *ending) {
   const RuntimeScope scope;
   startProcess();
-  // The child of vfork shares its parent's profile.
-  if (processId() == process().pid)
-    saveAbnormalEnding(ending);
-  scope.discardWriteSignals();
+  saveFromBackground(ending);
 }
 
 void tickwood_job_warning(const char *message) {

@@ -14,6 +14,13 @@ namespace {
 /// In the token of a call that a thread makes after its destructors, which must return its track.
 constexpr Token releasesTrackBit = 2;
 
+void withTracks(const auto &action) {
+  const RuntimeScope scope;
+  startProcess();
+  const std::lock_guard lock(process().mutex);
+  action(process().tracks);
+}
+
 Node &findOrAddCallee(abi::Descriptor &descriptor) {
   ThreadState &thread = tickwood_thread;
   Key key = std::atomic_ref(descriptor.key);
@@ -22,25 +29,15 @@ Node &findOrAddCallee(abi::Descriptor &descriptor) {
       return *known;
 
   const RuntimeScope scope;
-  if (key == 0 || thread.track() == nullptr) {
-    startProcess();
+  TimerTree &tree = attachedTrack().tree;
+  if (key == 0) {
     const std::lock_guard lock(process().mutex);
     key = process().functions.keyOf(descriptor);
-    if (thread.track() == nullptr)
-      process().tracks.attach();
   }
-  TimerTree &tree = thread.track()->tree;
   // A fiber library that Tickwood does not know can leave the cursor in another thread's tree.
   if (!tree.owns(thread.position.cursor->node))
     thread.position.cursor = tree.root().row;
   return tree.callee(thread.position.node(), key);
-}
-
-void withTracks(const auto &action) {
-  const RuntimeScope scope;
-  startProcess();
-  const std::lock_guard lock(process().mutex);
-  action(process().tracks);
 }
 
 bool isAtRoot(const Position &position) {
@@ -62,6 +59,16 @@ bool switchFiber(Track &target) {
 }
 
 } // namespace
+
+Track &attachedTrack() {
+  if (tickwood_thread.track() == nullptr)
+    withTracks([](TrackPool &tracks) {
+      // A signal handler may just have done it.
+      if (tickwood_thread.track() == nullptr)
+        tracks.attach();
+    });
+  return *tickwood_thread.track();
+}
 
 extern "C" {
 

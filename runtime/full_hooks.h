@@ -4,6 +4,9 @@
 
 namespace tickwood::runtime {
 
+/// The calling thread's track, which it gets now if it has none.
+Track &attachedTrack();
+
 extern "C" {
 Token tickwood_full_enter(abi::Descriptor &descriptor);
 Token tickwood_full_exit(Token token);

@@ -1,12 +1,10 @@
 #include "runtime/hidden_thread.h"
 
 #include "runtime/system.h"
+#include "runtime/thread_pointer.h"
 #include "runtime/thread_state.h"
 
-#include <algorithm>
 #include <csignal>
-#include <cstdlib>
-#include <new>
 
 #include <pthread.h>
 #include <sched.h>
@@ -19,8 +17,6 @@ namespace tickwood::runtime {
 namespace {
 
 constexpr std::size_t stackSize = 256 << 10;
-/// Room around the variables that we know of, for the C library's other variables and its header.
-constexpr std::size_t localsMargin = 64 << 10;
 
 int run(void *work) {
   constexpr std::uint64_t allSignals = ~std::uint64_t{0};
@@ -29,10 +25,6 @@ int run(void *work) {
   tickwood_thread.isInRuntime = true;
   reinterpret_cast<void (*)()>(work)();
   return 0;
-}
-
-std::ptrdiff_t threadOffsetOf(const void *variable) {
-  return static_cast<const char *>(variable) - static_cast<char *>(__builtin_thread_pointer());
 }
 
 bool startOrdinaryThread(void *work) {
@@ -51,19 +43,11 @@ bool startHiddenThread(void (*work)()) {
   if (__sanitizer_set_report_path != nullptr)
     return startOrdinaryThread(argument);
 
-  // Thread-local variables lie below the thread pointer on x86-64 and above it on AArch64.
-  const std::ptrdiff_t stateOffset = threadOffsetOf(&tickwood_thread);
-  const std::size_t farthest = std::max(std::abs(stateOffset), std::abs(threadOffsetOf(&errno)));
-  const std::size_t reach = ((farthest / localsMargin) + 2) * localsMargin;
-  auto *memory = static_cast<char *>(mapPages(stackSize + (2 * reach)));
-  char *threadPointer = memory + stackSize + reach;
-#ifdef __x86_64__
-  *reinterpret_cast<void **>(threadPointer) = threadPointer;
-#endif
-  new (threadPointer + stateOffset) ThreadState;
+  char *stack = static_cast<char *>(mapPages(stackSize));
   constexpr int asThread = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD |
                            CLONE_SYSVSEM | CLONE_SETTLS;
-  return clone(run, memory + stackSize, asThread, argument, nullptr, threadPointer, nullptr) != -1;
+  return clone(run, stack + stackSize, asThread, argument, nullptr, makeThreadPointer(), nullptr) !=
+         -1;
 }
 
 } // namespace tickwood::runtime

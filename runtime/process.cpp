@@ -2,12 +2,15 @@
 
 #include "runtime/background_thread.h"
 #include "runtime/endings.h"
+#include "runtime/fatal_signals.h"
+#include "runtime/job_link.h"
 #include "runtime/private_heap.h"
 #include "runtime/runtime_scope.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <memory>
 #include <mutex>
 
@@ -110,6 +113,8 @@ void startProcess() {
     return;
   instance = new Process;
   pthread_atfork(lockForFork, [] { unlockAfterFork(); }, becomeChild);
+  at_quick_exit([] { tickwood_process_ending("quick_exit"); });
+  watchFatalSignals();
   startBackgroundThread();
   hasStarted = true;
 }

@@ -1,5 +1,6 @@
 #include "runtime/track_pool.h"
 
+#include "runtime/fatal_signals.h"
 #include "runtime/process.h"
 #include "runtime/runtime_scope.h"
 
@@ -13,6 +14,7 @@ void atThreadEnd(void * /*value*/) {
   const std::lock_guard lock(process().mutex);
   tickwood_thread.isEnding = true;
   process().tracks.release();
+  takeBackSignalStack();
 }
 
 /// Moves the open frames forward in time, over the pause.
@@ -29,8 +31,10 @@ TrackPool::TrackPool() { pthread_key_create(&threadEndKey, atThreadEnd); }
 
 void TrackPool::attach() {
   ThreadState &thread = tickwood_thread;
-  if (thread.number == ThreadState::unnumbered)
+  if (thread.number == ThreadState::unnumbered) {
     thread.number = std::min<std::uint64_t>(threadCount++, mergedThreads);
+    lendSignalStack();
+  }
   std::vector<Track *> &idle = idleByThread[thread.number];
   if (idle.empty())
     idle.push_back(tracks.emplace_back(new Track(thread.number)));

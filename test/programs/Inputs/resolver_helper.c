@@ -1,0 +1,1 @@
+__attribute__((noinline)) int prefersFast(void) { return 1; }
