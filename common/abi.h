@@ -46,9 +46,11 @@ struct Cell {
   void *calleesRow;
 };
 
-// A row starts with a pointer to its call path's record, which is null outside any selected
-// function of a thread that has called none. That record starts with the path's flops, a
-// std::uint64_t.
+/// The start of a call path's record. A row starts with a pointer to it, which can be null.
+struct Path {
+  std::uint64_t flops;
+  bool isRecursive;
+};
 
 /// The start of the thread-local variable `threadSymbol`.
 struct Position {

@@ -120,7 +120,8 @@ bool foldIfTrivial(llvm::Function &function, const TargetLibraryInfo &libraryInf
   if (any_of(marks, [&](const Instruction *mark) { return mark->getFunction() != &function; }))
     return false;
   for (Instruction *mark : marks) {
-    mark->replaceAllUsesWith(PoisonValue::get(mark->getType()));
+    if (!mark->use_empty())
+      mark->replaceAllUsesWith(Constant::getNullValue(mark->getType()));
     mark->eraseFromParent();
   }
   recordAsFolded(*descriptor);

@@ -6,6 +6,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 namespace tickwood {
@@ -62,6 +63,25 @@ void catchUnwinding(Function &function, const CallFacts &facts, const TailCalls 
     changeToInvokeAndSplitBasicBlock(call, pad->getParent());
 }
 
+/// A callee belongs below its caller, and many a possible cycle never closes. This adds an ordinary
+/// copy of each tail call, and exits first only where the function is on the stack already.
+void takeTailCallsOnlyInCycles(Function &function, GlobalVariable &descriptor,
+                               const TailCalls &tailCalls) {
+  SmallVector<CallInst *> calls;
+  for (Instruction &instruction : instructions(function))
+    if (auto *call = dyn_cast<CallInst>(&instruction); tailCalls.contains(call))
+      calls.push_back(call);
+  for (CallInst *call : calls) {
+    BasicBlock *head = call->getParent();
+    Value *isRecursive = insertMark(Mark::IsRecursive, *call, &descriptor);
+    BasicBlock *tail = head->splitBasicBlock(call);
+    ValueToValueMapTy copies;
+    BasicBlock *ordinary = CloneBasicBlock(tail, copies, "", &function);
+    remapInstructionsInBlocks(ordinary, copies);
+    ReplaceInstWithInst(head->getTerminator(), BranchInst::Create(tail, ordinary, isRecursive));
+  }
+}
+
 Instruction &after(CallBase &call) {
   auto *invoke = dyn_cast<InvokeInst>(&call);
   if (invoke == nullptr)
@@ -82,6 +102,7 @@ void markReturn(CallBase &call) {
 void markFrame(Function &function, GlobalVariable &descriptor, const CallFacts &facts,
                const TailCalls &tailCalls) {
   Value *token = insertMark(Mark::Enter, startOfBody(function), &descriptor);
+  takeTailCallsOnlyInCycles(function, descriptor, tailCalls);
   catchUnwinding(function, facts, tailCalls);
   for (BasicBlock &block : function) {
     Instruction &terminator = *block.getTerminator();

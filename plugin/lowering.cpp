@@ -68,6 +68,15 @@ public:
         builder.CreateInsertValue(PoisonValue::get(mark.getType()), cursor, 0), frame, 1);
   }
 
+  Value *isRecursive() {
+    // A thread that is in the runtime ignores hooks, and may have no path.
+    Value *path =
+        load(pointer(), load(pointer(), thread(), offsetof(abi::Position, cursor), Watched), 0);
+    Value *readable = builder.CreateSelect(builder.CreateIsNull(path), mark.getArgOperand(0), path);
+    return builder.CreateIsNotNull(
+        load(builder.getInt8Ty(), readable, offsetof(abi::Path, isRecursive)));
+  }
+
   void returnTo() {
     Value *position = mark.getArgOperand(0);
     callRuntime(mark, abi::returnToSymbol,
@@ -148,6 +157,8 @@ Value *lower(CallInst &mark, Mark kind) {
     return builder.enter();
   case Mark::Save:
     return builder.save();
+  case Mark::IsRecursive:
+    return builder.isRecursive();
   case Mark::Exit:
     builder.exit();
     break;

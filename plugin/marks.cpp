@@ -14,12 +14,15 @@ namespace {
 
 using namespace llvm;
 
-constexpr std::array<StringRef, 5> markNames{"tickwood.enter", "tickwood.exit", "tickwood.unwind",
-                                             "tickwood.save", "tickwood.return_to"};
+constexpr std::array<StringRef, 6> markNames{"tickwood.enter",     "tickwood.exit",
+                                             "tickwood.unwind",    "tickwood.save",
+                                             "tickwood.return_to", "tickwood.is_recursive"};
 
 Type *resultType(Mark mark, IRBuilder<> &builder) {
   if (mark == Mark::Enter)
     return builder.getPtrTy();
+  if (mark == Mark::IsRecursive)
+    return builder.getInt1Ty();
   if (mark == Mark::Save)
     return StructType::get(builder.getPtrTy(), builder.getPtrTy());
   return builder.getVoidTy();

@@ -8,11 +8,12 @@
 namespace tickwood {
 
 enum class Mark : std::uint8_t {
-  Enter,    ///< token (descriptor)
-  Exit,     ///< void (descriptor, token)
-  Unwind,   ///< void (descriptor, token): an exit by exception
-  Save,     ///< position ()
-  ReturnTo, ///< void (position)
+  Enter,       ///< token (descriptor)
+  Exit,        ///< void (descriptor, token)
+  Unwind,      ///< void (descriptor, token): an exit by exception
+  Save,        ///< position ()
+  ReturnTo,    ///< void (position)
+  IsRecursive, ///< i1 (descriptor): whether the function was on the stack already
 };
 
 llvm::CallInst *insertMark(Mark mark, llvm::Instruction &before,

@@ -2,6 +2,7 @@
 
 #include "plugin/identity.h"
 
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -62,6 +63,24 @@ void selectOpenMpBodies(const SelectedFunction &opener, std::vector<SelectedFunc
     }
 }
 
+/// The ABI makes up to three functions of one constructor or destructor, whose symbols differ in a
+/// digit. Where one calls another, only the last is counted.
+bool callsNextVariant(const llvm::Function &function) {
+  const StringRef symbol = function.getName();
+  return symbol.starts_with("_Z") &&
+         any_of(instructions(function), [&](const Instruction &instruction) {
+           const auto *call = dyn_cast<CallBase>(&instruction);
+           const StringRef callee = call != nullptr ? call->getCalledOperand()->getName() : "";
+           if (callee.size() != symbol.size() || callee <= symbol)
+             return false;
+           const std::size_t at = std::ranges::mismatch(symbol, callee).in1 - symbol.begin();
+           const StringRef variant = symbol.substr(at - 1, 2);
+           return is_contained({"C1", "D0", "D1"}, variant) && callee[at] <= '2' &&
+                  symbol.substr(at + 1) == callee.substr(at + 1) &&
+                  demangle(symbol) == demangle(callee);
+         });
+}
+
 } // namespace
 
 bool canInstrument(const llvm::Function &function) {
@@ -79,7 +98,7 @@ std::vector<SelectedFunction> selectFunctions(Module &module, const Filter &filt
   std::vector<SelectedFunction> selected;
   for (llvm::Function &code : module) {
     std::optional<Identity> identity = canInstrument(code) ? identify(code) : std::nullopt;
-    if (!identity)
+    if (!identity || callsNextVariant(code))
       continue;
     Function &function = identity->function;
     const Selection selection =

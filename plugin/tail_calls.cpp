@@ -110,19 +110,6 @@ struct Vertex {
   SmallVector<std::pair<CallInst *, const Vertex *>> calls;
 };
 
-/// A virtual function that forwards to another object is common, and almost never a loop.
-bool isStoredOutsideVtables(const Function &function) {
-  const auto isVtable = [](const User *user) {
-    while (!isa<GlobalValue>(user) && isa<Constant>(user) && user->hasOneUser())
-      user = user->user_back();
-    return user->getName().starts_with("_ZT");
-  };
-  return any_of(function.uses(), [&](const Use &use) {
-    const auto *call = dyn_cast<CallBase>(use.getUser());
-    return !(call != nullptr && call->isCallee(&use)) && !isVtable(use.getUser());
-  });
-}
-
 } // namespace
 } // namespace tickwood
 
@@ -146,7 +133,7 @@ TailCalls isolateTailRecursion(Module &module) {
       continue;
     Vertex &caller = vertices[&function];
     root.targets.push_back(&caller);
-    if (isStoredOutsideVtables(function))
+    if (function.hasAddressTaken())
       vertices[function.getFunctionType()].targets.push_back(&caller);
     for (Instruction &instruction : instructions(function)) {
       auto *call = dyn_cast<CallInst>(&instruction);

@@ -6,6 +6,7 @@
 #include "runtime/relaxed.h"
 
 #include <array>
+#include <cstddef>
 
 namespace tickwood::runtime {
 
@@ -61,8 +62,19 @@ struct Row {
 
 /// One call path of one thread. It never moves.
 struct Node {
-  /// First, where instrumented code adds to it.
+  // First abi::Path.
   Relaxed<std::uint64_t> flops;
+  /// Stands for a function that is already on the stack, so it can be entered while it is open.
+  bool isRecursive = false;
+
+  Relaxed<bool> isCountedOnly;
+  Relaxed<bool> wasCountedOnly;
+  /// A region or stage of the API begins or ends inside, so the runtime must see it return.
+  bool staysTimed = false;
+  /// A region or stage that this thread opened through the API.
+  bool isManual = false;
+  /// Entries through the runtime until it next considers how to treat this node.
+  std::uint16_t untilReview = 1;
   /// Callees by key, with linear probing.
   Node **slots = noCallees;
   std::uint32_t mask = 0;
@@ -70,20 +82,14 @@ struct Node {
   Row *row = nullptr;
   /// Those that came through the runtime; the cells count the rest.
   Relaxed<std::uint64_t> calls;
-  /// Entries through the runtime until it next considers how to treat this node.
-  std::uint16_t untilReview = 1;
-  /// The cells from the start of its row that belong to this thread; 0 if the row has none.
-  std::uint16_t rowEnd = 0;
-  /// Stands for a function that is already on the stack, so it can be entered while it is open.
-  bool isRecursive = false;
-  Relaxed<bool> isCountedOnly;
-  Relaxed<bool> wasCountedOnly;
   TimedCalls timed;
   Node *parent = nullptr;
   Cell *cells = nullptr;            ///< Those that lead here.
   NodeCounters *counters = nullptr; ///< Null until one is used.
   Ticks spentAtReview = 0;
   std::uint32_t index = 0; ///< In its tree.
+  /// The cells from the start of its row that belong to this thread; 0 if the row has none.
+  std::uint16_t rowEnd = 0;
   std::uint32_t calleeCount = 0;
 
   [[gnu::always_inline]] Node *findCallee(Key wanted) const {
@@ -101,5 +107,8 @@ struct Node {
     return nullptr;
   }
 };
+
+static_assert(offsetof(Node, flops) == offsetof(abi::Path, flops) &&
+              offsetof(Node, isRecursive) == offsetof(abi::Path, isRecursive));
 
 } // namespace tickwood::runtime

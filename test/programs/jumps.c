@@ -71,9 +71,12 @@ static void state(long left) {
 
 // TAIL:      profile
 // TAIL-NEXT: main 1
-// TAIL-NEXT: main/isEven 2500001
-// TAIL-NEXT: main/isOdd 2500000
-// TAIL-NEXT: main/state 5000001
+// TAIL-NEXT: main/isEven 1
+// TAIL-NEXT: main/isEven/isOdd 1
+// TAIL-NEXT: main/isEven/isOdd/isEven 2500000
+// TAIL-NEXT: main/isEven/isOdd/isOdd 2499999
+// TAIL-NEXT: main/state 1
+// TAIL-NEXT: main/state/state 5000000
 // TAIL-NEXT: end
 
 int main(int argc, char **argv) {

@@ -30,8 +30,9 @@ resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 def run(program, case, directory):
     environment = os.environ | dict(setting.split("=", 1) for setting in arguments.env)
     result = subprocess.run(
-        [program, case], cwd=directory, env=environment, stdout=subprocess.PIPE, timeout=120
+        [program, case], cwd=directory, env=environment, capture_output=True, timeout=120
     )
+    (directory / "stderr").write_bytes(result.stderr)
     return result.returncode, result.stdout
 
 
