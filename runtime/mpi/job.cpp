@@ -9,6 +9,8 @@
 #include <ctime>
 #include <utility>
 
+#include <pthread.h>
+
 namespace tickwood::mpi {
 namespace {
 
@@ -22,6 +24,9 @@ constexpr bool builtForOpenMpi = false;
 constexpr double patienceSeconds = 10;
 constexpr std::size_t largestMessage = 1 << 30;
 
+// A call can pass through Tickwood twice, with another tool in between.
+bool hasSeenInit = false;
+bool hasSeenAbort = false;
 bool hasStarted = false;
 MPI_Comm privateWorld;
 MPI_Request privateWorldRequest;
@@ -57,14 +62,16 @@ void transfer(std::uint32_t rank, Bytes *bytes, std::size_t size) {
 bool isExpectedMpi() {
   // Larger than any MPI's MPI_MAX_LIBRARY_VERSION_STRING.
   static char version[16384];
-  int length = 0;
-  if (version[0] == '\0')
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, [] {
+    int length = 0;
     PMPI_Get_library_version(version, &length);
+  });
   return (std::strstr(version, "Open MPI") != nullptr) == builtForOpenMpi;
 }
 
 void startJob() {
-  if (hasStarted)
+  if (std::exchange(hasSeenInit, true))
     return;
   if (!isExpectedMpi()) {
     tickwood_job_started(0, 0);
@@ -97,6 +104,11 @@ void finishJob() {
                                     .receive = transfer<PMPI_Irecv, void>};
   tickwood_job_finished(&transport);
   PMPI_Comm_free(&privateWorld);
+}
+
+void abortJob() {
+  if (!std::exchange(hasSeenAbort, true))
+    tickwood_process_ending("MPI_Abort");
 }
 
 } // namespace tickwood::mpi

@@ -13,4 +13,7 @@ void startJob();
 /// Just before MPI_Finalize. Collective.
 void finishJob();
 
+/// Just before MPI_Abort.
+void abortJob();
+
 } // namespace tickwood::mpi

@@ -1,0 +1,111 @@
+#include "runtime/mpi/communicators.h"
+
+#include "runtime/mpi/handle_table.h"
+
+namespace tickwood::mpi {
+namespace {
+
+/// Each is a world rank plus one, so that zeroed memory says "not translated yet".
+using WorldRanks = std::atomic<int> *;
+
+constinit HandleTable<MPI_Comm, std::atomic<WorldRanks>> translations;
+
+int translate(MPI_Comm communicator, int peer) {
+  // A program that uses only sessions has no MPI_COMM_WORLD.
+  int hasWorld = 0;
+  int hadWorld = 0;
+  PMPI_Initialized(&hasWorld);
+  PMPI_Finalized(&hadWorld);
+  if (hasWorld == 0 || hadWorld != 0)
+    return MPI_UNDEFINED;
+  MPI_Group peers{};
+  MPI_Group world{};
+  (shapeOf(communicator).isInter ? PMPI_Comm_remote_group : PMPI_Comm_group)(communicator, &peers);
+  PMPI_Comm_group(MPI_COMM_WORLD, &world);
+  int rank = MPI_UNDEFINED;
+  PMPI_Group_translate_ranks(peers, 1, &peer, world, &rank);
+  PMPI_Group_free(&peers);
+  PMPI_Group_free(&world);
+  return rank;
+}
+
+WorldRanks worldRanksOf(MPI_Comm communicator) {
+  std::atomic<WorldRanks> *shared = translations.findOrAdd(communicator);
+  if (shared == nullptr)
+    return nullptr;
+  WorldRanks ranks = *shared;
+  if (ranks != nullptr)
+    return ranks;
+  auto *fresh = static_cast<WorldRanks>(std::calloc(shapeOf(communicator).peers, sizeof *ranks));
+  if (!shared->compare_exchange_strong(ranks, fresh))
+    std::free(fresh);
+  return *shared;
+}
+
+int topologyOf(MPI_Comm communicator) {
+  int topology = MPI_UNDEFINED;
+  PMPI_Topo_test(communicator, &topology);
+  return topology;
+}
+
+} // namespace
+
+Shape shapeOf(MPI_Comm communicator) {
+  Shape shape{};
+  int isInter = 0;
+  PMPI_Comm_rank(communicator, &shape.rank);
+  PMPI_Comm_size(communicator, &shape.size);
+  if (communicator != MPI_COMM_WORLD)
+    PMPI_Comm_test_inter(communicator, &isInter);
+  shape.isInter = isInter != 0;
+  shape.peers = shape.size;
+  if (shape.isInter)
+    PMPI_Comm_remote_size(communicator, &shape.peers);
+  return shape;
+}
+
+int worldRankOf(MPI_Comm communicator, int peer) {
+  if (communicator == MPI_COMM_WORLD)
+    return peer;
+  WorldRanks ranks = worldRanksOf(communicator);
+  if (ranks == nullptr)
+    return translate(communicator, peer);
+  if (ranks[peer] == 0)
+    ranks[peer] = translate(communicator, peer) + 1;
+  return ranks[peer] - 1;
+}
+
+void forgetCommunicator(MPI_Comm communicator) {
+  if (std::atomic<WorldRanks> *ranks = translations.find(communicator))
+    std::free(ranks->exchange(nullptr));
+}
+
+int destinationCount(MPI_Comm communicator) {
+  int count = 0;
+  int sources = 0;
+  int isWeighted = 0;
+  switch (topologyOf(communicator)) {
+  case MPI_CART:
+    PMPI_Cartdim_get(communicator, &count);
+    return 2 * count;
+  case MPI_GRAPH:
+    PMPI_Graph_neighbors_count(communicator, shapeOf(communicator).rank, &count);
+    return count;
+  case MPI_DIST_GRAPH:
+    PMPI_Dist_graph_neighbors_count(communicator, &sources, &count, &isWeighted);
+    return count;
+  default:
+    return 0;
+  }
+}
+
+bool hasDestination(MPI_Comm communicator, int block) {
+  if (topologyOf(communicator) != MPI_CART)
+    return true;
+  int below = 0;
+  int above = 0;
+  PMPI_Cart_shift(communicator, block / 2, 1, &below, &above);
+  return (block % 2 == 0 ? below : above) != MPI_PROC_NULL;
+}
+
+} // namespace tickwood::mpi

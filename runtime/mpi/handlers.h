@@ -1,0 +1,173 @@
+#pragma once
+
+#include "runtime/mpi/descriptions.h"
+#include "runtime/mpi/job.h"
+#include "runtime/mpi/requests.h"
+
+// A handler takes MPI's own function and its arguments, calls it, and records what it did.
+// Arguments reach MPI unchecked, so that its error handling sees what the program passed.
+
+namespace tickwood::mpi {
+
+/// A handler that needs no types from mpi.h. It runs under any MPI, and also in nested calls.
+template <typename Handler> struct Untyped : Handler {};
+template <typename Handler> Untyped(Handler) -> Untyped<Handler>;
+
+template <typename> inline constexpr bool isUntyped = false;
+template <typename Handler> inline constexpr bool isUntyped<Untyped<Handler>> = true;
+
+inline constexpr Untyped timed{[](auto call, auto... words) { return call(words...); }};
+
+inline constexpr Untyped startsJob{[](auto call, auto... words) {
+  const int result = call(words...);
+  if (result == MPI_SUCCESS)
+    startJob();
+  return result;
+}};
+
+inline constexpr Untyped finishesJob{[](auto call) {
+  finishJob();
+  return call();
+}};
+
+inline constexpr Untyped abortsJob{[](auto call, auto... words) {
+  abortJob();
+  return call(words...);
+}};
+
+inline auto lastOf(auto... arguments) {
+  return std::get<sizeof...(arguments) - 1>(std::tuple(arguments...));
+}
+
+template <auto... describe>
+inline constexpr auto counted = [](auto call, auto... arguments) {
+  const int result = call(arguments...);
+  const auto recordOne = [&](auto description) { record(description(arguments...)); };
+  if (result == MPI_SUCCESS)
+    (recordOne(describe), ...);
+  return result;
+};
+
+/// For calls whose last argument receives a request.
+template <auto remember, auto describe>
+inline constexpr auto remembered = [](auto call, auto... arguments) {
+  const int result = call(arguments...);
+  if (result == MPI_SUCCESS)
+    remember(*lastOf(arguments...), describe(arguments...));
+  return result;
+};
+
+template <auto describe>
+inline constexpr auto persistent = remembered<rememberPersistent, describe>;
+template <auto describe>
+inline constexpr auto postedReceive = remembered<rememberReceive, describe>;
+
+/// For calls whose last argument receives a status, which the program may ignore.
+template <auto describe>
+inline constexpr auto blockingReceive = [](auto call, auto... arguments) {
+  MPI_Status own{};
+  std::tuple passed(arguments...);
+  MPI_Status *&status = std::get<sizeof...(arguments) - 1>(passed);
+  if (status == MPI_STATUS_IGNORE)
+    status = &own;
+  const int result = std::apply(call, passed);
+  if (result == MPI_SUCCESS)
+    recordArrival(describe(arguments...), *status);
+  return result;
+};
+
+/// A read can stop short at the end of the file.
+template <auto describe> inline constexpr auto fileRead = blockingReceive<describe>;
+
+template <auto describe>
+inline constexpr auto exchange = [](auto call, auto... arguments) {
+  return blockingReceive<describe>(
+      [call](auto... passed) { return counted<sendInExchange>(call, passed...); }, arguments...);
+};
+
+inline constexpr auto startAll = [](auto call, int count, MPI_Request *requests) {
+  const int result = call(count, requests);
+  for (int index = 0; result == MPI_SUCCESS && index < count; ++index)
+    recordStart(requests[index]);
+  return result;
+};
+
+inline constexpr auto start = [](auto call, MPI_Request *request) {
+  return startAll([&](auto...) { return call(request); }, 1, request);
+};
+
+inline constexpr auto freeRequest = [](auto call, MPI_Request *request) {
+  if (request != nullptr)
+    forgetRequest(*request);
+  return call(request);
+};
+
+inline constexpr auto freeCommunicator = [](auto call, MPI_Comm *communicator) {
+  if (communicator != nullptr)
+    forgetCommunicator(*communicator);
+  return call(communicator);
+};
+
+// Each wait is a test that always succeeds.
+
+inline bool filledStatuses(int result) {
+  return result == MPI_SUCCESS || result == MPI_ERR_IN_STATUS;
+}
+
+inline constexpr auto testAll = [](auto call, int count, MPI_Request *requests, int *isDone,
+                                   MPI_Status *statuses) {
+  AwaitedReceives receives(count, requests, count, statuses);
+  const int result = call(count, requests, isDone, receives.statuses());
+  if (filledStatuses(result) && *isDone != 0)
+    for (int index = 0; index < count; ++index)
+      receives.finish(result, index, index);
+  return result;
+};
+
+inline constexpr auto waitAll = [](auto call, int count, MPI_Request *requests,
+                                   MPI_Status *statuses) {
+  int isDone = 1;
+  return testAll([&](auto... passed) { return call(count, requests, lastOf(passed...)); }, count,
+                 requests, &isDone, statuses);
+};
+
+inline constexpr auto testAny = [](auto call, int count, MPI_Request *requests, int *index,
+                                   int *isDone, MPI_Status *status) {
+  AwaitedReceives receives(count, requests, 1, status);
+  const int result = call(count, requests, index, isDone, receives.statuses());
+  if (result == MPI_SUCCESS && *isDone != 0)
+    receives.finish(result, *index, 0);
+  return result;
+};
+
+inline constexpr auto waitAny = [](auto call, int count, MPI_Request *requests, int *index,
+                                   MPI_Status *status) {
+  int isDone = 1;
+  return testAny([&](auto... passed) { return call(count, requests, index, lastOf(passed...)); },
+                 count, requests, index, &isDone, status);
+};
+
+inline constexpr auto testOne = [](auto call, MPI_Request *request, int *isDone,
+                                   MPI_Status *status) {
+  int index = 0;
+  return testAny([&](auto... passed) { return call(request, isDone, lastOf(passed...)); }, 1,
+                 request, &index, isDone, status);
+};
+
+inline constexpr auto waitOne = [](auto call, MPI_Request *request, MPI_Status *status) {
+  int isDone = 1;
+  return testOne([&](auto... passed) { return call(request, lastOf(passed...)); }, request, &isDone,
+                 status);
+};
+
+inline constexpr auto completeSome = [](auto call, int count, MPI_Request *requests, int *doneCount,
+                                        int *indices, MPI_Status *statuses) {
+  AwaitedReceives receives(count, requests, count, statuses);
+  const int result = call(count, requests, doneCount, indices, receives.statuses());
+  if (filledStatuses(result))
+    for (int done = 0; done < *doneCount; ++done)
+      receives.finish(result, indices[done], done);
+  return result;
+};
+
+} // namespace tickwood::mpi
