@@ -36,6 +36,18 @@ struct Descriptor {
   std::uint32_t nameSize;
   FunctionKind kind;
   bool folded;
+  std::uint8_t flags; ///< Of DescriptorFlag.
+  /// What the filter declared: the stage, a line feed and the class. 0 if it declared neither.
+  std::int32_t labels;
+};
+
+enum DescriptorFlag : std::uint8_t { Hidden = 1, IsMark = 2, KeepsArguments = 4 };
+
+/// A function that creates or destroys objects of a type that the filter counts.
+struct ObjectSite {
+  void *type; ///< For the runtime.
+  const char *typeName;
+  std::uint64_t size;
 };
 
 /// Counts the calls from one call path to one function. The cursor names a path by the start of its
@@ -60,6 +72,9 @@ struct Position {
 
 inline constexpr std::uintptr_t timedBit = 1;
 
+/// Longer filters are generated ones, whose unmatched rules nobody wants listed.
+inline constexpr std::size_t mostRulesTracked = 2000;
+
 inline constexpr std::string_view descriptorSection = "tickwood_functions";
 inline constexpr std::string_view threadSymbol = "tickwood_thread";
 
@@ -73,5 +88,7 @@ inline constexpr std::string_view returnToSymbol = "tickwood_return_to";
 /// void(version, Descriptor *begin, Descriptor *end), for each executable or library.
 inline constexpr std::string_view loadSymbol = "tickwood_load";
 inline constexpr std::string_view unloadSymbol = "tickwood_unload";
+/// void(hash, rules, matched), for each file compiled with a filter. See runtime/filter_usage.h.
+inline constexpr std::string_view filterUsageSymbol = "tickwood_filter_used";
 
 } // namespace tickwood::abi

@@ -3,6 +3,8 @@
 #include "common/abi.h"
 #include "common/hash.h"
 #include "common/name_forms.h"
+#include "common/text.h"
+#include "plugin/marks.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/IRBuilder.h>
@@ -14,6 +16,7 @@ namespace {
 
 using namespace llvm;
 
+constexpr int outsideUsersPriorities = 1;
 constexpr StringRef hookedPrefix = "tickwood.hooked.";
 constexpr StringRef foldedPrefix = "tickwood.folded.";
 
@@ -29,15 +32,17 @@ enum Field : std::uint8_t {
   NameStart,
   NameSize,
   Kind,
-  Folded
+  Folded,
+  Flags,
+  Labels
 };
 
 StructType *descriptorType(LLVMContext &context) {
   Type *int8 = Type::getInt8Ty(context);
   Type *int32 = Type::getInt32Ty(context);
-  static_assert(sizeof(abi::Descriptor) == 48 && offsetof(abi::Descriptor, folded) == 41);
+  static_assert(sizeof(abi::Descriptor) == 48 && offsetof(abi::Descriptor, labels) == 44);
   return StructType::get(int32, int32, Type::getInt64Ty(context), int32, int32, int32, int32, int32,
-                         int32, int8, int8);
+                         int32, int8, int8, int8, int32);
 }
 
 void shareWithinBinary(GlobalObject &object) {
@@ -61,6 +66,11 @@ Constant *distanceToString(GlobalVariable &from, StringRef text) {
   return ConstantExpr::getTrunc(ConstantExpr::getSub(ConstantExpr::getPtrToInt(string, int64),
                                                      ConstantExpr::getPtrToInt(&from, int64)),
                                 Type::getInt32Ty(module.getContext()));
+}
+
+std::uint8_t flagsOf(const Declarations &declarations) {
+  return (declarations.hidden ? abi::Hidden : 0) | (declarations.isMark ? abi::IsMark : 0) |
+         (declarations.keepsArguments ? abi::KeepsArguments : 0);
 }
 
 std::uint64_t integerField(const GlobalVariable &descriptor, Field field) {
@@ -96,13 +106,13 @@ void emitAnnouncement(Module &module, StringRef runtimeSymbol,
                                  builder.getPtrTy(), builder.getPtrTy()),
       {builder.getInt32(abi::version), sectionBound("__start_"), sectionBound("__stop_")});
   builder.CreateRetVoid();
-  constexpr int outsideUsersPriorities = 1;
   append(module, function, outsideUsersPriorities, function);
 }
 
 } // namespace
 
-GlobalVariable &emitDescriptor(Module &module, const Function &function) {
+GlobalVariable &emitDescriptor(Module &module, const Function &function,
+                               const Declarations &declarations) {
   const std::string name =
       ((function.folded ? foldedPrefix : hookedPrefix) + utohexstr(function.id)).str();
   if (GlobalVariable *known = module.getNamedGlobal(name))
@@ -117,6 +127,7 @@ GlobalVariable &emitDescriptor(Module &module, const Function &function) {
   descriptor.setSection(abi::descriptorSection);
   descriptor.setAlignment(Align(alignof(abi::Descriptor)));
 
+  const std::string labels = declarations.stage + "\n" + declarations.eventClass;
   const std::size_t found = function.signature.find(function.name);
   const bool isPiece = found != std::string::npos;
   IRBuilder<> builder(module.getContext());
@@ -127,7 +138,8 @@ GlobalVariable &emitDescriptor(Module &module, const Function &function) {
       builder.getInt32(isPiece ? found : 0),
       builder.getInt32((isPiece ? function.name : function.signature).size()),
       builder.getInt8(static_cast<std::uint8_t>(function.kind)),
-      builder.getInt8(function.folded ? 1 : 0)));
+      builder.getInt8(function.folded ? 1 : 0), builder.getInt8(flagsOf(declarations)),
+      labels.size() > 1 ? distanceToString(descriptor, labels) : builder.getInt32(0)));
   return descriptor;
 }
 
@@ -144,6 +156,21 @@ void recordAsFolded(GlobalVariable &descriptor) {
                   .file = stringField(descriptor, File).str(),
                   .line = static_cast<std::uint32_t>(integerField(descriptor, Line)),
                   .folded = true});
+}
+
+void emitFilterUsage(Module &module, const Filter &filter, const std::string &matchedRules) {
+  std::string rules;
+  for (std::uint32_t rule = 0; rule < filter.ruleCount(); ++rule)
+    rules += printable(filter.describeRule(rule)) + '\n';
+  IRBuilder<> builder(module.getContext());
+  auto *constructor = llvm::Function::createWithDefaultAttr(
+      FunctionType::get(builder.getVoidTy(), false), GlobalValue::InternalLinkage, 0,
+      abi::filterUsageSymbol + Twine(".here"), &module);
+  builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", constructor));
+  callRuntime(*builder.CreateRetVoid(), abi::filterUsageSymbol,
+              {builder.getInt64(stableHash(rules)), builder.CreateGlobalString(rules),
+               builder.CreateGlobalString(matchedRules)});
+  appendToGlobalCtors(module, constructor, outsideUsersPriorities);
 }
 
 void emitRegistration(Module &module) {

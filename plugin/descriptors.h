@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/filter/filter.h"
 #include "common/function.h"
 
 namespace llvm {
@@ -10,12 +11,16 @@ class Module;
 namespace tickwood {
 
 /// The function's abi::Descriptor. The linker keeps one of each id.
-llvm::GlobalVariable &emitDescriptor(llvm::Module &module, const Function &function);
+llvm::GlobalVariable &emitDescriptor(llvm::Module &module, const Function &function,
+                                     const Declarations &declarations = {});
 
 /// Replaces a descriptor that no hook uses any more with a brief record that it was folded.
 void recordAsFolded(llvm::GlobalVariable &descriptor);
 
 /// Adds the constructor and destructor that announce the descriptors of an executable or library.
 void emitRegistration(llvm::Module &module);
+
+/// Adds a constructor that tells the runtime which rules matched in this module.
+void emitFilterUsage(llvm::Module &module, const Filter &filter, const std::string &matchedRules);
 
 } // namespace tickwood

@@ -1,8 +1,11 @@
+#include "common/abi.h"
 #include "common/error.h"
 #include "plugin/descriptors.h"
 #include "plugin/folding.h"
 #include "plugin/frames.h"
+#include "plugin/heap.h"
 #include "plugin/identity.h"
+#include "plugin/objects.h"
 #include "plugin/passes.h"
 #include "plugin/process_calls.h"
 #include "plugin/selection.h"
@@ -43,8 +46,9 @@ Filter loadFilter(const Module &module) {
 /// A frame cannot stay open across a suspension, so a coroutine is marked once it is split.
 void deferCoroutine(const SelectedFunction &coroutine) {
   Module &module = *coroutine.code->getParent();
-  GlobalVariable &start = emitDescriptor(module, coroutine.function);
-  GlobalVariable &resume = emitDescriptor(module, partOf(coroutine.function, "resumed"));
+  GlobalVariable &start = emitDescriptor(module, coroutine.function, coroutine.declarations);
+  GlobalVariable &resume =
+      emitDescriptor(module, partOf(coroutine.function, "resumed"), coroutine.declarations);
   appendToCompilerUsed(module, {&start, &resume});
   coroutine.code->addFnAttr(startAttribute, start.getName());
   coroutine.code->addFnAttr(resumeAttribute, resume.getName());
@@ -53,7 +57,13 @@ void deferCoroutine(const SelectedFunction &coroutine) {
 void markFunctions(Module &module, const Filter &filter, bool isOptimising) {
   announceResolvers(module);
   watchProcessCalls(module);
-  const std::vector<SelectedFunction> selected = selectFunctions(module, filter);
+  std::string matchedRules(filter.ruleCount() <= abi::mostRulesTracked ? filter.ruleCount() : 0,
+                           '0');
+  const std::vector<SelectedFunction> selected = selectFunctions(module, filter, matchedRules);
+  if (!matchedRules.empty())
+    emitFilterUsage(module, filter, matchedRules);
+  for (const SelectedFunction &entry : selected)
+    countObjects(*entry.code, entry.declarations);
   const CallFacts facts(module);
   const TailCalls tailCalls = isOptimising ? isolateTailRecursion(module) : TailCalls();
   // First, so that a function's entry mark comes before its saved position.
@@ -66,7 +76,7 @@ void markFunctions(Module &module, const Filter &filter, bool isOptimising) {
       deferCoroutine(entry);
       continue;
     }
-    GlobalVariable &descriptor = emitDescriptor(module, entry.function);
+    GlobalVariable &descriptor = emitDescriptor(module, entry.function, entry.declarations);
     markFrame(*entry.code, descriptor, facts, tailCalls);
     if (isOptimising && !entry.keepIfTrivial && !facts.isRecursive(*entry.code))
       allowFolding(*entry.code, descriptor);
@@ -113,6 +123,8 @@ void finishMarking(Module &module) {
       endFolding(function);
     }
   emitRegistration(module);
+  if (const char *heap = std::getenv("TICKWOOD_HEAP"); heap != nullptr && StringRef(heap) == "1")
+    interposeHeap(module);
 }
 
 } // namespace tickwood

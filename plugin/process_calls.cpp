@@ -33,7 +33,7 @@ SmallVector<CallBase *> callsTo(Module &module, StringRef name) {
 
 void redirect(Module &module, StringRef name, unsigned parameterCount, StringRef replacement) {
   for (CallBase *call : callsTo(module, name))
-    if (call->arg_size() == parameterCount && call->getArgOperand(0)->getType()->isIntegerTy(32))
+    if (call->arg_size() == parameterCount)
       call->setCalledFunction(module.getOrInsertFunction(replacement, call->getFunctionType()));
 }
 
@@ -45,8 +45,11 @@ void announceEnding(Module &module, StringRef name, StringRef ending) {
 } // namespace
 
 void watchProcessCalls(Module &module) {
+  // A program may have a function of its own by this name, in another file.
+  if (const llvm::Function *signal = module.getFunction("signal");
+      signal != nullptr && signal->getReturnType()->isPointerTy())
+    redirect(module, "signal", 2, "tickwood_signal");
   redirect(module, "sigaction", 3, "tickwood_sigaction");
-  redirect(module, "signal", 2, "tickwood_signal");
   redirect(module, "__sysv_signal", 2, "tickwood_sysv_signal");
 
   for (const StringRef name : {"_exit", "_Exit"})
@@ -54,6 +57,12 @@ void watchProcessCalls(Module &module) {
   for (const StringRef name :
        {"execl", "execle", "execlp", "execv", "execve", "execvp", "execvpe", "execveat", "fexecve"})
     announceEnding(module, name, "exec");
+
+  redirect(module, "pthread_create", 4, "tickwood_pthread_create");
+  for (CallBase *call : callsTo(
+           module,
+           "_ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE"))
+    callRuntime(*call, "tickwood_std_thread_starting", call->getArgOperand(1));
 
   for (CallBase *call : callsTo(module, "swapcontext")) {
     markReturn(*call);

@@ -6,9 +6,9 @@ class Module;
 
 namespace tickwood {
 
-/// Tells the runtime of the C library calls that end the process, set signal actions or switch
-/// fibers. Doing so here, and not by interposing symbols, also works in static programs and in
-/// libraries that an uninstrumented program loads.
+/// Tells the runtime of the C library calls that end the process, set signal actions, start threads
+/// or switch fibers. Doing so here, and not by interposing symbols, also works in static programs
+/// and in libraries that an uninstrumented program loads.
 void watchProcessCalls(llvm::Module &module);
 
 /// An ifunc resolver runs while the program is still being loaded. Lets the runtime prepare for

@@ -59,7 +59,11 @@ void selectOpenMpBodies(const SelectedFunction &opener, std::vector<SelectedFunc
           (construct + (line != 0 ? " at line " : " ") + Twine(line != 0 ? line : count)).str());
       body.kind = FunctionKind::OpenMp;
       body.line = line;
-      selected.push_back({.code = code, .function = std::move(body), .keepIfTrivial = true});
+      selected.push_back({.code = code,
+                          .function = std::move(body),
+                          .keepIfTrivial = true,
+                          .declarations{.eventClass = opener.declarations.eventClass,
+                                        .hidden = opener.declarations.hidden}});
     }
 }
 
@@ -91,28 +95,33 @@ bool canInstrument(const llvm::Function &function) {
 
 void leaveIntact(llvm::Function &function) { function.addFnAttr(intactAttribute); }
 
-std::vector<SelectedFunction> selectFunctions(Module &module, const Filter &filter) {
+std::vector<SelectedFunction> selectFunctions(Module &module, const Filter &filter,
+                                              std::string &matchedRules) {
   const bool usesOpenMp = any_of(module, [](const llvm::Function &function) {
     return function.getName().starts_with("__kmpc_");
   });
   std::vector<SelectedFunction> selected;
   for (llvm::Function &code : module) {
     std::optional<Identity> identity = canInstrument(code) ? identify(code) : std::nullopt;
-    if (!identity || callsNextVariant(code))
+    if (!identity || callsNextVariant(code) || code.hasFnAttribute(Attribute::NoProfile))
       continue;
     Function &function = identity->function;
-    const Selection selection =
-        filter.select({.name = function.name,
-                       .signature = function.signature,
-                       .symbol = function.symbol,
-                       .file = identity->hasLineTable ? function.file : std::string_view(),
-                       .unit = module.getSourceFileName(),
-                       .isSystem = identity->isSystem});
+    const FilterSubject subject{.name = function.name,
+                                .signature = function.signature,
+                                .symbol = function.symbol,
+                                .file = identity->hasLineTable ? function.file : std::string_view(),
+                                .unit = module.getSourceFileName(),
+                                .isSystem = identity->isSystem};
+    if (!matchedRules.empty())
+      for (const std::uint32_t rule : filter.matchingRules(subject))
+        matchedRules[rule] = '1';
+    const Selection selection = filter.select(subject);
     if (!selection.selected)
       continue;
     const bool keepIfTrivial = selection.keepIfTrivial || function.name == "main" ||
                                code.hasFnAttribute(Attribute::NoInline);
-    SelectedFunction entry{&code, std::move(function), keepIfTrivial};
+    Declarations declarations = filter.declarations(subject);
+    SelectedFunction entry{&code, std::move(function), keepIfTrivial, std::move(declarations)};
     if (usesOpenMp)
       selectOpenMpBodies(entry, selected);
     selected.push_back(std::move(entry));

@@ -31,6 +31,7 @@ target_link_libraries(tickwood-core PRIVATE tickwood-runtime)
 target_link_options(
   tickwood-core PRIVATE ${privateFunctions} ${privateLibraries}
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
+  LINKER:--defsym=tickwood_heap_needs_dynamic_linking=tickwood_heap_malloc
   LINKER:--gc-sections,--as-needed,-Bsymbolic-functions,-z,nodelete,-z,now)
 install(TARGETS tickwood-core DESTINATION lib)
 
@@ -64,3 +65,11 @@ endif()
 set(script ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libtickwood.so)
 file(GENERATE OUTPUT ${script} CONTENT "/* GNU ld script */\nINPUT(libtickwood-core.so${mpiInput})\n")
 install(FILES ${script} DESTINATION lib)
+
+# The optional API. The build tree gets copies, to serve as an install.
+set(headers ${PROJECT_SOURCE_DIR}/include/tickwood.h ${PROJECT_SOURCE_DIR}/include/tickwood.F90)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
+foreach(header IN LISTS headers)
+  configure_file(${header} ${PROJECT_BINARY_DIR}/include COPYONLY)
+endforeach()
+install(FILES ${headers} DESTINATION include)

@@ -43,7 +43,9 @@ bool hasShortCalls(Node &node) {
 }
 
 bool shouldOnlyCount(Track &track, Node &node) {
-  if (options().timing == Timing::Off)
+  if (node.staysTimed)
+    return false;
+  if (options().timing == Timing::Off || node.key == offKey)
     return true;
   if (node.calls == 0)
     return false;
@@ -52,8 +54,7 @@ bool shouldOnlyCount(Track &track, Node &node) {
          tickwood_thread.position.top->depth > deepestTimedFrame;
 }
 
-void timeAgainIfSlow(TimerTree &tree, Node &node, Samples &samples) {
-  const std::lock_guard lock(tree.mutex);
+void timeAgainIfSlow(Node &node, Samples &samples) {
   const std::uint64_t allCalls = callsOf(node);
   const std::uint64_t calls = allCalls - std::exchange(samples.callsAtReview, allCalls);
   const Ticks ticks = samples.ticks - std::exchange(samples.ticksAtReview, samples.ticks);
@@ -64,7 +65,7 @@ void timeAgainIfSlow(TimerTree &tree, Node &node, Samples &samples) {
 } // namespace
 
 void review(Track &track, Node &caller, Node &node) {
-  if (options().timing == Timing::Exact) {
+  if (options().timing == Timing::Exact && node.key != offKey) {
     node.untilReview = std::numeric_limits<std::uint16_t>::max();
     return;
   }
@@ -75,12 +76,13 @@ void review(Track &track, Node &caller, Node &node) {
   node.wasCountedOnly = true;
   node.isCountedOnly = true;
   track.tree.countInline(caller, node);
-  if (options().timing == Timing::Adaptive)
+  if (options().timing == Timing::Adaptive && node.key != offKey)
     startSampling();
 }
 
 void sampleThreads(Ticks interval) {
   for (Track *track : process().tracks.watched()) {
+    const std::lock_guard lock(track->tree.mutex);
     Node *node = track->watched->cursor->node;
     const Frame *top = track->watched->top;
     const Node *timed = top->node;
@@ -91,8 +93,8 @@ void sampleThreads(Ticks interval) {
     Samples &samples = track->samples[{timed, node}];
     samples.ticks += interval;
     samples.squares += static_cast<double>(interval) * static_cast<double>(interval);
-    if (++samples.count % samplesPerReview == 0)
-      timeAgainIfSlow(track->tree, *node, samples);
+    if (++samples.count % samplesPerReview == 0 && node->key != offKey)
+      timeAgainIfSlow(*node, samples);
   }
 }
 

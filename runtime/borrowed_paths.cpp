@@ -6,15 +6,18 @@
 
 namespace tickwood::runtime {
 
-Node &sameNodeHere(const Node *other) {
-  TimerTree &tree = attachedTrack().tree;
-  if (other == nullptr || other->parent == nullptr)
-    return tree.root();
-  Node &caller = sameNodeHere(other->parent);
-  if (Node *known = caller.findCallee(other->key))
+Node &calleeOf(TimerTree &tree, Node &caller, Key key) {
+  if (Node *known = caller.findCallee(key))
     return *known;
   const RuntimeScope scope;
-  return tree.callee(caller, other->key);
+  return tree.callee(caller, key);
+}
+
+Node &sameNodeHere(const Node *other) {
+  TimerTree &tree = currentTrack().tree;
+  if (other == nullptr || other->parent == nullptr)
+    return tree.root();
+  return calleeOf(tree, sameNodeHere(other->parent), other->key);
 }
 
 } // namespace tickwood::runtime

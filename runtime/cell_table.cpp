@@ -57,6 +57,11 @@ void claim(Cell &cell, Node &callee) {
   cell.nextToSameCallee = std::exchange(callee.cells, &cell);
 }
 
+void leadToNewRow(Node &node) {
+  for (Cell *cell = node.cells; cell != nullptr; cell = cell->nextToSameCallee)
+    cell->calleesRow = node.row;
+}
+
 } // namespace
 
 constinit Row nowhere[reach / sizeof(Row)]{};
@@ -83,6 +88,17 @@ void CellTable::open(Node &caller, Node &callee) {
     moveRow(caller);
 }
 
+void CellTable::retireRow(Node &node) {
+  for (const Node *callee : std::span(node.slots, node.mask + 1))
+    for (Cell *cell = callee->cells; cell != nullptr; cell = cell->nextToSameCallee)
+      if (cell->row == node.row)
+        cell->row = nullptr;
+  node.row->node = nullptr;
+  node.rowEnd = 0;
+  giveRow(node);
+  leadToNewRow(node);
+}
+
 /// Takes cells for all known callees, timed or not, so that a row seldom moves twice.
 void CellTable::moveRow(Node &caller) {
   std::vector<Node *> callees;
@@ -96,8 +112,7 @@ void CellTable::moveRow(Node &caller) {
   caller.row = reinterpret_cast<Row *>(cells);
   cells->row = reinterpret_cast<Row *>(&caller); // This is Row::node.
   cells->calleesRow = caller.row;
-  for (Cell *inbound = caller.cells; inbound != nullptr; inbound = inbound->nextToSameCallee)
-    inbound->calleesRow = caller.row;
+  leadToNewRow(caller);
   for (Node *callee : callees) {
     claim(cells[callee->key], *callee);
     if (callee->isCountedOnly)

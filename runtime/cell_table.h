@@ -40,6 +40,9 @@ public:
   /// Lets the inline code count the calls from `caller` to `callee`, unless memory is short.
   void open(Node &caller, Node &callee);
 
+  /// Gives the node a new row. Its old one is left without a node, and matches no call.
+  void retireRow(Node &node);
+
 private:
   void moveRow(Node &caller);
   Cell *findRoom(std::span<Node *const> callees);

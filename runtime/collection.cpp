@@ -1,11 +1,13 @@
 #include "runtime/collection.h"
 
 #include "runtime/adaptive_timing.h"
+#include "runtime/objects.h"
 #include "runtime/process.h"
 
 #include <algorithm>
 #include <charconv>
 #include <mutex>
+#include <numeric>
 
 #include <fcntl.h>
 
@@ -55,7 +57,7 @@ public:
       : track(track), lock(track.tree.mutex), secondsPerTick(secondsPerTick),
         places(track.tree.nodes().size(), rootPath) {}
 
-  CallTree read() && {
+  CallTree read(FunctionIndex functionCount) && {
     readNodes();
     readOpenFrames(track.watched != nullptr ? *track.watched : track.parked);
     shareOutSamples();
@@ -66,13 +68,21 @@ public:
         metrics.timed = {};
       metrics.timed.count = std::min(metrics.timed.count, metrics.calls);
     }
-    return std::move(tree);
+    if (!sawOffNode)
+      return std::move(tree);
+    std::vector<FunctionIndex> functionMap(functionCount);
+    std::iota(functionMap.begin(), functionMap.end(), 0);
+    functionMap[FunctionRegistry::indexOf(offKey)] = noFunction;
+    CallTree folded;
+    folded.merge(tree, functionMap);
+    return folded;
   }
 
 private:
   double seconds(Ticks ticks) const { return static_cast<double>(ticks) * secondsPerTick; }
 
-  /// Null for the root, and for a node that a fiber has brought from another thread.
+  /// Null for the root, during a pause, and for a node that a fiber has brought from another
+  /// thread.
   Metrics *metricsOf(const Node *node) {
     return track.tree.owns(node) && places[node->index] != rootPath
                ? &tree.metrics(places[node->index])
@@ -99,14 +109,19 @@ private:
         usedNodes(track.watched != nullptr ? *track.watched : track.parked);
     tree.reserve(places.size());
     for (const Node &node : track.tree.nodes()) {
-      if (node.parent == nullptr || !isUsed[node.index])
+      if (node.parent == nullptr || !isUsed[node.index] || node.key == pausedKey ||
+          (node.parent->parent != nullptr && places[node.parent->index] == rootPath))
         continue;
+      sawOffNode |= node.key == offKey;
       places[node.index] =
           tree.child(places[node.parent->index], FunctionRegistry::indexOf(node.key));
       *metricsOf(&node) += {.calls = callsOf(node),
                             .self = seconds(node.timed.self),
                             .timed = durationsOf(node.timed, secondsPerTick),
                             .counters = countersOf(node)};
+      // A scope has no frame that would say how long it has been open, but its time is not sampled.
+      if (node.isManual)
+        metricsOf(&node)->timed.count = node.calls;
     }
   }
 
@@ -115,14 +130,18 @@ private:
       ++innermost->openFrames;
     const Ticks now = track.parkedSince != 0 ? track.parkedSince : clock::now();
     Ticks openBelow = 0;
-    for (const Frame *frame = position.top; frame != nullptr; frame = frame->outer)
-      if (Metrics *metrics = metricsOf(frame->node)) {
-        const Ticks duration = elapsed(frame->start, now);
-        const double soFar = seconds(duration);
-        *metrics += {.self = seconds(elapsed(frame->timedBelow + openBelow, duration)),
-                     .timed{.count = 1, .mean = soFar, .min = soFar, .max = soFar}};
-        openBelow = duration;
-      }
+    for (const Frame *frame = position.top; frame != nullptr; frame = frame->outer) {
+      const Node *node = frame->node;
+      if (node == nullptr)
+        continue;
+      const Ticks duration = elapsed(frame->start, now);
+      const double soFar = seconds(duration);
+      if (Metrics *metrics = metricsOf(node))
+        *metrics += {
+            .self = seconds(elapsed(frame->timedBelow + openBelow, duration)),
+            .timed{.count = frame->isOverlay ? 0U : 1U, .mean = soFar, .min = soFar, .max = soFar}};
+      openBelow = duration;
+    }
   }
 
   /// Moves sampled time from each timed node to the counted-only nodes below it. A timed node gives
@@ -158,6 +177,7 @@ private:
   double secondsPerTick;
   std::vector<PathIndex> places;
   CallTree tree;
+  bool sawOffNode = false;
 };
 
 } // namespace
@@ -188,6 +208,9 @@ Profile collectProfile(std::string_view ending) {
   Profile profile{.run = state.run, .functions = state.functions.all()};
   profile.run.clockResolution = clock::secondsPerTick();
   profile.run.timedCallCost = clock::timedCallCost();
+  profile.run.unmatchedRules = state.filterUsage.unmatchedRules();
+  std::ranges::move(state.functions.unmatchedRunRules(profile.functions),
+                    std::back_inserter(profile.run.unmatchedRules));
   profile.run.jobSize = state.place.size;
   // An ending thread's calls are timed in any mode.
   const double secondsPerTick =
@@ -195,7 +218,7 @@ Profile collectProfile(std::string_view ending) {
 
   std::map<std::uint32_t, CallTree> trees;
   for (Track *track : state.tracks.all()) {
-    CallTree tree = TrackReader(*track, secondsPerTick).read();
+    CallTree tree = TrackReader(*track, secondsPerTick).read(profile.functions.size());
     if (const auto [entry, isFirst] = trees.try_emplace(track->threadNumber); isFirst)
       entry->second = std::move(tree);
     else
@@ -209,6 +232,7 @@ Profile collectProfile(std::string_view ending) {
                     .wallTime = clock::uptime() - state.uptimeAtStart,
                     .ending = std::string(ending),
                     .peakMemory = peakMemory,
+                    .objects = collectObjects(),
                     .sends = sendsOf(state.tracks)});
   for (auto &[number, tree] : trees)
     detail.threads.push_back({.number = number,

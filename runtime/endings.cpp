@@ -2,6 +2,7 @@
 
 #include "common/merge.h"
 #include "common/profile_file.h"
+#include "runtime/api.h"
 #include "runtime/background_thread.h"
 #include "runtime/collection.h"
 #include "runtime/fatal_signals.h"
@@ -99,6 +100,7 @@ void finishRun() {
   const RuntimeScope scope;
   const std::lock_guard lock(process().outputMutex);
   hasFinished = true;
+  api::reportOpenRegions();
   const PlaceInJob &place = process().place;
   Profile profile = collectProfile();
   const std::string path = save(profile);

@@ -3,6 +3,7 @@
 #include "runtime/full_hooks.h"
 
 #include "runtime/adaptive_timing.h"
+#include "runtime/manual_scopes.h"
 #include "runtime/process.h"
 #include "runtime/runtime_scope.h"
 
@@ -29,7 +30,7 @@ Node &findOrAddCallee(abi::Descriptor &descriptor) {
       return *known;
 
   const RuntimeScope scope;
-  TimerTree &tree = attachedTrack().tree;
+  TimerTree &tree = currentTrack().tree;
   if (key == 0) {
     const std::lock_guard lock(process().mutex);
     key = process().functions.keyOf(descriptor);
@@ -38,6 +39,13 @@ Node &findOrAddCallee(abi::Descriptor &descriptor) {
   if (!tree.owns(thread.position.cursor->node))
     thread.position.cursor = tree.root().row;
   return tree.callee(thread.position.node(), key);
+}
+
+void settleCursor(Track &track) {
+  const Row *row = tickwood_thread.position.cursor;
+  const auto retired = track.retiredRows.find(row);
+  Node *node = retired != track.retiredRows.end() ? retired->second : row->node;
+  settleInScopes(track, node != nullptr ? *node : track.tree.root());
 }
 
 bool isAtRoot(const Position &position) {
@@ -60,14 +68,17 @@ bool switchFiber(Track &target) {
 
 } // namespace
 
-Track &attachedTrack() {
+Track &currentTrack() {
   if (tickwood_thread.track() == nullptr)
     withTracks([](TrackPool &tracks) {
       // A signal handler may just have done it.
       if (tickwood_thread.track() == nullptr)
         tracks.attach();
     });
-  return *tickwood_thread.track();
+  Track &track = *tickwood_thread.track();
+  if (tickwood_thread.position.cursor->node == nullptr)
+    settleCursor(track);
+  return track;
 }
 
 extern "C" {
@@ -87,10 +98,7 @@ Token tickwood_full_enter(abi::Descriptor &descriptor) {
     review(track, position.node(), node);
   if (node.isCountedOnly && !releasesTrack)
     return position.count(node);
-  if (position.top->inner == nullptr) {
-    const RuntimeScope scope;
-    track.addFrameInside(*position.top);
-  }
+  track.ensureFrameInside(*position.top);
   return position.open(node, clock::now) | (releasesTrack ? releasesTrackBit : 0);
 }
 
@@ -102,7 +110,8 @@ Token tickwood_full_exit(Token token) {
     withTracks([](TrackPool &tracks) { tracks.release(); });
   } else if (const auto &frame = *reinterpret_cast<Frame *>(token - abi::timedBit);
              frame.track == tickwood_thread.track()) {
-    closeFramesInside(position, *frame.outer);
+    if (closeFramesInside(position, *frame.outer))
+      settleCursor(*frame.track);
   }
   return token;
 }
@@ -118,8 +127,10 @@ Token tickwood_full_exit(Token token) {
   } else if (top->track != current && !switchFiber(*top->track)) {
     return;
   }
-  closeFramesInside(position, *top);
+  const bool sawOverlay = closeFramesInside(position, *top);
   position.cursor = cursor;
+  if (sawOverlay || top->isOverlay)
+    settleCursor(*top->track);
 }
 
 [[gnu::visibility("default")]] void tickwood_leave_fiber(const void *context) {

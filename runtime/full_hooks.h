@@ -4,8 +4,9 @@
 
 namespace tickwood::runtime {
 
-/// The calling thread's track, which it gets now if it has none.
-Track &attachedTrack();
+/// The calling thread's track, which it gets now if it has none. Afterwards the cursor names a
+/// node.
+Track &currentTrack();
 
 extern "C" {
 Token tickwood_full_enter(abi::Descriptor &descriptor);

@@ -72,7 +72,7 @@ struct Node {
   /// A region or stage of the API begins or ends inside, so the runtime must see it return.
   bool staysTimed = false;
   /// A region or stage that this thread opened through the API.
-  bool isManual = false;
+  Relaxed<bool> isManual;
   /// Entries through the runtime until it next considers how to treat this node.
   std::uint16_t untilReview = 1;
   /// Callees by key, with linear probing.

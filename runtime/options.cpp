@@ -72,7 +72,14 @@ constexpr auto variables = std::to_array<Variable>({
      [](const std::string &value, Options &options) {
        return readNumber(value, options.snapshotInterval, 0);
      }},
+    {"TICKWOOD_RUN_FILTER", "a path",
+     [](const std::string &value, Options &options) {
+       options.runFilter = value;
+       return true;
+     }},
     {"TICKWOOD_FILTER"},
+    {"TICKWOOD_FLOPS"},
+    {"TICKWOOD_HEAP"},
 });
 
 std::string knownNames() {

@@ -9,6 +9,7 @@ namespace tickwood::runtime {
 /// The TICKWOOD_ variables. docs/running.md describes them.
 struct Options {
   std::string output;
+  std::string runFilter;
   std::string summary = "stderr";
   Timing timing = Timing::Adaptive;
   bool allowCounter = true;

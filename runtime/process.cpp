@@ -1,5 +1,6 @@
 #include "runtime/process.h"
 
+#include "common/error.h"
 #include "runtime/background_thread.h"
 #include "runtime/endings.h"
 #include "runtime/fatal_signals.h"
@@ -39,6 +40,13 @@ std::string hostName() {
   utsname names{};
   uname(&names);
   return names.nodename;
+}
+
+void useRunFilter(FunctionRegistry &functions, const std::string &path,
+                  std::vector<std::string> &warnings) {
+  Filter filter = Filter::load(path);
+  std::ranges::move(filter.warnings(/*hasLineTables=*/true), std::back_inserter(warnings));
+  functions.useRunFilter(std::move(filter));
 }
 
 void noteIdentity(Process &process) {
@@ -92,6 +100,12 @@ Process::Process() : place(PlaceInJob::fromLauncher()) {
     warnings = parseOptions(environ, options);
   else
     options.output = "/dev/null";
+  try {
+    if (!options.runFilter.empty())
+      useRunFilter(functions, options.runFilter, warnings);
+  } catch (const Error &error) {
+    warnings.push_back(fmt::format("ignoring TICKWOOD_RUN_FILTER: {}", error.what()));
+  }
   clock::start(options.allowCounter);
   noteIdentity(*this);
   run = {.command = commandLine(),
@@ -140,6 +154,14 @@ extern "C" {
   startProcess();
   const std::lock_guard lock(instance->mutex);
   instance->functions.unload({begin, end});
+}
+
+[[gnu::visibility("default")]] void tickwood_filter_used(std::uint64_t hash, const char *rules,
+                                                         const char *matched) {
+  const RuntimeScope scope;
+  startProcess();
+  const std::lock_guard lock(instance->mutex);
+  instance->filterUsage.add(hash, rules, matched);
 }
 
 } // extern "C"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/filter_usage.h"
 #include "runtime/function_registry.h"
 #include "runtime/options.h"
 #include "runtime/profile_store.h"
@@ -22,10 +23,12 @@ struct Process {
   PlaceInJob place;
   ProfileStore store;
 
-  /// Guards `functions` and `tracks`.
+  /// Guards the rest.
   Mutex mutex;
   FunctionRegistry functions;
   TrackPool tracks;
+  FilterUsage filterUsage;
+  std::map<std::string, std::atomic<std::int64_t>> objectTypes;
 };
 
 /// Starts the runtime at the first call, which can come before any constructor has run.

@@ -47,19 +47,35 @@ std::string unusedName(const std::string &path) {
   return name;
 }
 
+std::string temporaryFor(const std::string &path) {
+  return unusedName(fmt::format("{}.{}.tmp", path, processId()));
+}
+
 /// Returns an error number, or 0.
 int checkWritable(const std::string &path) {
   if (access(path.c_str(), W_OK) != 0 && errno != ENOENT)
     return errno;
-  const std::string probe = fmt::format("{}.{}.tmp", path, processId());
+  const std::string probe = temporaryFor(path);
   const int error = File(probe, O_WRONLY | O_CREAT | O_EXCL).close();
   if (error == 0)
     removeFile(probe);
-  return error == EEXIST ? 0 : error;
+  return error;
 }
 
 std::string cannotWrite(const std::string &path, int error) {
   return fmt::format("cannot write {}: {}", path, strerrordesc_np(error));
+}
+
+bool write(const ProfileStore::Draft &draft, std::string_view bytes) {
+  File file(draft.temporary,
+            draft.temporary == draft.path ? O_WRONLY : O_WRONLY | O_CREAT | O_EXCL);
+  file.write(bytes);
+  const int error = file.close();
+  if (error != 0) {
+    tell("warning: " + cannotWrite(draft.path, error));
+    ProfileStore::discard(draft);
+  }
+  return error == 0;
 }
 
 } // namespace
@@ -143,16 +159,9 @@ std::optional<ProfileStore::Draft> ProfileStore::draft(std::string_view bytes, O
                                                        const PlaceInJob &place) {
   for (const Place &where : places) {
     Draft draft{.path = pathIn(where, owner, place), .isNamedByUser = where.isNamedByUser};
-    const bool isDirect = outputIsStream && where.isNamedByUser;
-    draft.temporary =
-        isDirect ? draft.path : unusedName(fmt::format("{}.{}.tmp", draft.path, processId()));
-    File file(draft.temporary, isDirect ? O_WRONLY : O_WRONLY | O_CREAT | O_EXCL);
-    file.write(bytes);
-    const int error = file.close();
-    if (error == 0)
+    draft.temporary = outputIsStream && where.isNamedByUser ? draft.path : temporaryFor(draft.path);
+    if (write(draft, bytes))
       return draft;
-    tell("warning: " + cannotWrite(draft.path, error));
-    discard(draft);
   }
   return std::nullopt;
 }
@@ -186,6 +195,16 @@ void ProfileStore::discard(const Draft &draft) {
 std::string ProfileStore::save(std::string_view bytes, Owner owner, const PlaceInJob &place) {
   const std::optional<Draft> written = draft(bytes, owner, place);
   return written ? publish(*written) : "";
+}
+
+void ProfileStore::saveAs(const std::string &path, std::string_view bytes) {
+  const std::optional<struct stat> status = statusOf(path);
+  const Draft draft{.temporary = status && !S_ISREG(status->st_mode) ? path : temporaryFor(path),
+                    .path = path};
+  if (!write(draft, bytes))
+    return;
+  if (const int error = moveFile(draft.temporary, path); error != 0)
+    tell("warning: " + cannotWrite(path, error));
 }
 
 void ProfileStore::removeOwnFile() {

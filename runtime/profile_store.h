@@ -32,6 +32,9 @@ public:
   /// Drafts and publishes. Returns the path; empty if no place could be written.
   std::string save(std::string_view bytes, Owner owner, const PlaceInJob &place);
 
+  /// Writes to a path that the program chose, and warns if it cannot.
+  static void saveAs(const std::string &path, std::string_view bytes);
+
   void removeOwnFile();
   void forgetFiles() { ownFile.clear(); }
 

@@ -19,6 +19,8 @@ struct Frame {
   Relaxed<Ticks> timedBelow;
   Track *track = nullptr;
   std::uint32_t depth = 0;
+  /// Stands for no call, and only takes time. See manual_scopes.h.
+  Relaxed<bool> isOverlay;
 };
 
 /// What instrumented code keeps from entry to exit: the caller's row, or a frame and
@@ -35,33 +37,50 @@ struct Position {
   // A signal handler may run instrumented code between any two of the steps below.
 
   /// Needs a spare frame. `readClock` runs last, to leave the rest out of the call's time.
-  [[gnu::always_inline]] Token open(Node &node, auto readClock) {
+  [[gnu::always_inline]] Frame &openFrame(Node &node, auto readClock, std::uint64_t calls = 0) {
     Frame &frame = *top->inner;
     top = &frame;
     signalFence();
     frame.caller = cursor;
     cursor = node.row;
     signalFence();
-    node.calls += 1;
+    node.calls += calls;
     frame.timedBelow = 0;
     frame.start = readClock();
     signalFence();
     frame.node = &node;
-    return reinterpret_cast<Token>(&frame) | abi::timedBit;
+    return frame;
   }
 
-  /// Closes the top frame, which must be filled in.
-  [[gnu::always_inline]] void close(Ticks now) {
+  [[gnu::always_inline]] Token open(Node &node, auto readClock) {
+    return reinterpret_cast<Token>(&openFrame(node, readClock, 1)) | abi::timedBit;
+  }
+
+  /// Closes the top frame, which must be filled in. `record` gets its node, duration and
+  /// timedBelow.
+  [[gnu::always_inline]] void closeFrame(Ticks now, auto record) {
     Frame &frame = *top;
     Node &node = *frame.node;
     frame.node = nullptr;
     const Ticks duration = elapsed(frame.start, now);
-    node.timed.add(duration, frame.timedBelow);
+    record(node, duration, frame.timedBelow.get());
     frame.outer->timedBelow += duration;
     signalFence();
     cursor = frame.caller;
     signalFence();
     top = frame.outer;
+  }
+
+  [[gnu::always_inline]] void close(Ticks now) {
+    closeFrame(now, [](Node &node, Ticks duration, Ticks below)
+                        __attribute__((always_inline)) { node.timed.add(duration, below); });
+  }
+
+  void closeOverlay(Ticks now) {
+    top->isOverlay = false;
+    closeFrame(now, [](Node &node, Ticks duration, Ticks below) {
+      node.timed.self += elapsed(below, duration);
+    });
   }
 
   /// What the inline code does for a counted-only node. The exit returns to the caller's newest

@@ -29,6 +29,8 @@ public:
   Node &callee(Node &caller, Key key);
   /// Lets the inline code count the calls from `caller` to `callee`, without the runtime.
   void countInline(Node &caller, Node &callee);
+  /// Needs `mutex`. See CellTable::retireRow.
+  void retireRow(Node &node) { cellTable.retireRow(node); }
   template <typename Object> Object &allocate() {
     return *std::pmr::polymorphic_allocator<>(&memory).new_object<Object>();
   }

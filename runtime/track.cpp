@@ -1,8 +1,10 @@
 #include "runtime/track.h"
 
 #include "runtime/options.h"
+#include "runtime/runtime_scope.h"
 
 #include <memory>
+#include <mutex>
 
 namespace tickwood::runtime {
 
@@ -13,7 +15,11 @@ constinit thread_local ThreadState tickwood_thread;
 
 Track::Track(std::uint32_t threadNumber) : threadNumber(threadNumber) { base.track = this; }
 
-void Track::addFrameInside(Frame &outer) {
+void Track::ensureFrameInside(Frame &outer) {
+  if (outer.inner != nullptr)
+    return;
+  const RuntimeScope scope;
+  const std::lock_guard lock(tree.mutex);
   auto &frame = tree.allocate<Frame>();
   frame.outer = &outer;
   frame.track = this;
@@ -34,6 +40,7 @@ void Track::clear(const Position &position) {
   }
   samples.clear();
   sends.clear();
+  objects.clear();
   const Ticks now = parkedSince != 0 ? parkedSince : clock::now();
   for (Frame *frame = position.top; frame != nullptr; frame = frame->outer) {
     frame->start = now;
@@ -41,12 +48,19 @@ void Track::clear(const Position &position) {
   }
 }
 
-void closeFramesInside(Position &position, const Frame &frame) {
-  while (position.top->depth > frame.depth)
-    if (position.top->node != nullptr)
+bool closeFramesInside(Position &position, const Frame &frame) {
+  bool sawOverlay = false;
+  while (position.top->depth > frame.depth) {
+    if (position.top->isOverlay) {
+      sawOverlay = true;
+      position.closeOverlay(clock::now());
+    } else if (position.top->node != nullptr) {
       position.close(clock::now());
-    else // A signal handler jumped out of a hook.
+    } else { // A signal handler jumped out of a hook.
       position.top = position.top->outer;
+    }
+  }
+  return sawOverlay;
 }
 
 } // namespace tickwood::runtime

@@ -3,6 +3,8 @@
 #include "runtime/thread_state.h"
 #include "runtime/timer_tree.h"
 
+#include <vector>
+
 namespace tickwood::runtime {
 
 /// The time that the sampler found in one counted-only node, below one timed node.
@@ -19,6 +21,25 @@ struct Traffic {
   Relaxed<std::uint64_t> bytes;
 };
 
+/// A region, stage or pause that the program has begun and not ended.
+struct OpenScope {
+  const abi::Descriptor *descriptor;
+  Key key;
+  Node *node = nullptr; ///< Where it was counted.
+  Ticks start = 0;
+  const Frame *overlay = nullptr; ///< Null once the cursor has had to be settled.
+};
+
+/// A type's name, and how many of its objects are alive in the process.
+using ObjectType = std::pair<const std::string, std::atomic<std::int64_t>>;
+
+struct ObjectEvents {
+  Relaxed<std::uint64_t> created;
+  Relaxed<std::uint64_t> destroyed;
+  Relaxed<std::uint64_t> createdBytes;
+  Relaxed<std::uint64_t> peakLive;
+};
+
 /// What one thread or fiber records. It outlives them, and is then lent to another.
 class Track {
 public:
@@ -33,8 +54,14 @@ public:
   double creditUpdated = 0;
   /// The path that an OpenMP worker has borrowed. Time there is waiting, not work.
   Relaxed<Node *> borrowed;
-  /// By rank. TimerTree::mutex guards additions.
-  std::map<std::uint32_t, Traffic> sends;
+  std::vector<OpenScope> scopes;
+  std::map<std::pair<FunctionKind, std::string_view>, abi::Descriptor *> scopeNames;
+  /// Rows that no longer name their node, so that a return to one is noticed.
+  std::map<const Row *, Node *> retiredRows;
+
+  // TimerTree::mutex guards additions to these.
+  std::map<std::uint32_t, Traffic> sends; ///< By rank.
+  std::map<std::pair<const Node *, const ObjectType *>, ObjectEvents> objects;
 
   // Process::mutex guards the rest.
 
@@ -48,13 +75,13 @@ public:
   /// By timed node, which is null where there was none, and counted-only node.
   std::map<std::pair<const Node *, const Node *>, Samples> samples;
 
-  /// Needs a RuntimeScope.
-  void addFrameInside(Frame &outer);
+  void ensureFrameInside(Frame &outer);
   /// Forgets everything measured, and starts the open frames again.
   void clear(const Position &position);
 };
 
 /// Closes the timed frames inside `frame`, which an exception or a jump has passed over.
-void closeFramesInside(Position &position, const Frame &frame);
+/// Returns whether there was an overlay among them.
+bool closeFramesInside(Position &position, const Frame &frame);
 
 } // namespace tickwood::runtime

@@ -64,6 +64,7 @@ Track &TrackPool::vacate() {
 void TrackPool::recycle(Track &track) {
   closeFramesInside(track.parked, track.base);
   track.parked.cursor = track.tree.root().row;
+  track.scopes.clear();
   idleByThread[track.threadNumber].push_back(&track);
 }
 

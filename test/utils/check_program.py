@@ -21,6 +21,7 @@ parser.add_argument("source")
 parser.add_argument("--levels", default="0,2", help="optimisation levels")
 parser.add_argument("--filter", help="rules, with ; between them")
 parser.add_argument("--env", action="append", default=[], help="NAME=VALUE for the runs")
+parser.add_argument("--plain-flag", action="append", default=[], help="for the plain build only")
 parser.add_argument("--that", action="append", default=[], help="see paths.py")
 parser.add_argument("--cases", help="a run for each, as the argument and, in capitals, the prefix")
 arguments, flags = parser.parse_known_args()
@@ -62,7 +63,7 @@ compiler = ["clang++", "-std=c++20"] if arguments.source.endswith(".cpp") else [
 for level in arguments.levels.split(","):
     build = [*compiler, f"-O{level}", "-fverify-intermediate-code", arguments.source, *flags]
     build += ["-I", pathlib.Path(__file__).parent, "-o"]
-    subprocess.run([*build, arguments.directory / "plain"], check=True)
+    subprocess.run([*build, arguments.directory / "plain", *arguments.plain_flag], check=True)
     subprocess.run([*launcher, *build, arguments.directory / "instrumented"], check=True)
     for case in (arguments.cases or "check").split(","):
         check(level, case)

@@ -2,7 +2,7 @@
 
 usage: paths.py [PROFILE] [--that EXPRESSION]...
 
-An expression sees the JSON report as `report`, and `f(name)` gives a function's entry.
+An expression sees the JSON report as `report`, and the look-ups of `names_for`.
 """
 
 import argparse
@@ -38,12 +38,25 @@ def check_times(report):
     assert whole <= capacity * 1.01 + 1e-3, f"{whole} s recorded in {capacity} s"
 
 
+def names_for(report):
+    functions = {function["name"]: function for function in report["functions"]}
+    stages = {stage["name"]: stage for stage in report["stages"]}
+
+    def calls(stage, function):
+        return sum(row["calls"] for row in stages[stage]["functions"] if row["name"] == function)
+
+    def objects(name):
+        entry = next(entry for entry in report["objects"] if entry["name"] == name)
+        return {key: entry[key] for key in ("created", "destroyed", "peak_live", "bytes")}
+
+    return {"report": report, "functions": functions, "f": functions.__getitem__,
+            "stage": stages.__getitem__, "calls": calls, "objects": objects}
+
+
 def describe(report, expressions=()):
     check_times(report)
-    functions = {function["name"]: function for function in report["functions"]}
     for expression in expressions:
-        names = {"report": report, "f": functions.__getitem__, "functions": functions}
-        assert eval(expression, names), f"{expression} fails for {json.dumps(functions, indent=1)}"
+        assert eval(expression, names_for(report)), f"{expression} fails for {json.dumps(report)}"
     rows = sorted((path, node["calls"], node.get("open_frames")) for path, node in walk(report))
     endings = sorted({process["ending"] for process in report["processes"]} - {""})
     lines = [" ".join(["profile", *endings])]

@@ -1,0 +1,150 @@
+#include "runtime/api.h"
+
+#include "common/merge.h"
+#include "common/profile_file.h"
+#include "common/queries.h"
+#include "common/text.h"
+#include "runtime/collection.h"
+#include "runtime/full_hooks.h"
+#include "runtime/manual_scopes.h"
+#include "runtime/process.h"
+#include "runtime/runtime_scope.h"
+#include "runtime/summary_output.h"
+
+#include <fmt/format.h>
+
+#include <mutex>
+
+namespace tickwood::runtime::api {
+namespace {
+
+constexpr unsigned mostMisuseMessages = 10;
+constinit std::atomic<unsigned> misuseCount = 0;
+
+template <typename... Names>
+void reportMisuse(fmt::format_string<Names...> format, Names... names) {
+  const RuntimeScope scope;
+  if (const unsigned count = ++misuseCount; count <= mostMisuseMessages)
+    tell("warning: " + printable(fmt::format(format, std::move(names)...)) +
+         (count == mostMisuseMessages ? " (further mistakes are not reported)" : ""));
+}
+
+void withFunctions(const auto &action) {
+  const RuntimeScope scope;
+  startProcess();
+  const std::lock_guard lock(process().mutex);
+  action(process().functions);
+}
+
+void begin(FunctionKind kind, std::string_view name) {
+  Track &track = currentTrack();
+  auto known = track.scopeNames.find({kind, name});
+  if (known == track.scopeNames.end())
+    withFunctions([&](FunctionRegistry &functions) {
+      abi::Descriptor &descriptor = functions.named(kind, name);
+      known = track.scopeNames.emplace(std::pair{kind, nameOf(descriptor)}, &descriptor).first;
+    });
+  beginScope(track, *known->second, std::atomic_ref(known->second->key));
+}
+
+/// Returns whether there was one to end.
+bool endInnermost(const auto &matches) {
+  Track &track = currentTrack();
+  for (std::size_t index = track.scopes.size(); index-- > 0;)
+    if (matches(*track.scopes[index].descriptor)) {
+      endScope(track, index);
+      return true;
+    }
+  return false;
+}
+
+auto ofKind(FunctionKind kind) {
+  return [kind](const abi::Descriptor &descriptor) { return descriptor.kind == kind; };
+}
+
+Profile profileSoFar() {
+  startProcess();
+  const std::lock_guard lock(process().outputMutex);
+  Profile profile = collectProfile();
+  computeTotals(profile);
+  return profile;
+}
+
+} // namespace
+
+void beginRegion(std::string_view name) { begin(FunctionKind::Region, name); }
+
+void endRegion(std::string_view name) {
+  const abi::Descriptor *innermost = nullptr;
+  const bool wasOpen = endInnermost([&](const abi::Descriptor &open) {
+    if (open.kind == FunctionKind::Region && innermost == nullptr)
+      innermost = &open;
+    return open.kind == FunctionKind::Region && nameOf(open) == name;
+  });
+  if (innermost == nullptr)
+    reportMisuse("region '{}' ends, but no region is open on this thread", name);
+  else if (nameOf(*innermost) != name)
+    reportMisuse("region '{}' ends, but the innermost open region is '{}'; {}", name,
+                 nameOf(*innermost), wasOpen ? "that stays open" : "ignoring the end");
+}
+
+void pushStage(std::string_view name) { begin(FunctionKind::Stage, name); }
+
+void popStage() {
+  if (!endInnermost(ofKind(FunctionKind::Stage)))
+    reportMisuse("tickwood_stage_pop has no matching tickwood_stage_push on this thread");
+}
+
+void pause() { begin(FunctionKind::Placeholder, pausedName); }
+
+void resume() {
+  if (!endInnermost(ofKind(FunctionKind::Placeholder)))
+    reportMisuse("tickwood_resume has no matching tickwood_pause on this thread");
+}
+
+void setEventActive(std::string_view name, bool isActive) {
+  withFunctions([&](FunctionRegistry &functions) { functions.setEventActive(name, isActive); });
+}
+
+void setClassActive(std::string_view name, bool isActive) {
+  withFunctions([&](FunctionRegistry &functions) { functions.setClassActive(name, isActive); });
+}
+
+tickwood_event query(std::string_view name) {
+  const RuntimeScope scope;
+  const Profile profile = profileSoFar();
+  const CallTree &tree = profile.totals.tree;
+  tickwood_event event{};
+  for (const FunctionStatistics &found : functionStatistics(tree, pathTimes(tree))) {
+    if (!isNamed(profile.functions[found.function], name))
+      continue;
+    event.calls += found.calls;
+    event.seconds += found.total.seconds;
+    event.self_seconds += found.self.seconds;
+    event.flops += found.counters[Counter::Flops];
+    event.messages += static_cast<std::uint64_t>(found.counters[Counter::Sends]);
+    event.bytes += static_cast<std::uint64_t>(found.counters[Counter::SentBytes]);
+    event.reductions += static_cast<std::uint64_t>(found.counters[Counter::Reductions]);
+  }
+  return event;
+}
+
+void writeReport(std::string_view path) {
+  const RuntimeScope scope;
+  Profile profile = profileSoFar();
+  if (path.empty())
+    printSummary(summaryOf(profile, ""));
+  else
+    ProfileStore::saveAs(std::string(path), encodeProfile(profile));
+  scope.discardWriteSignals();
+}
+
+void reportOpenRegions() {
+  if (const Track *track = tickwood_thread.track())
+    for (const OpenScope &scope : track->scopes)
+      if (scope.descriptor->kind == FunctionKind::Region)
+        reportMisuse("region '{}' began, but the program exits without its end",
+                     nameOf(*scope.descriptor));
+}
+
+} // namespace tickwood::runtime::api

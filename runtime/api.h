@@ -1,0 +1,25 @@
+#pragma once
+
+#include "include/tickwood.h"
+
+#include <string_view>
+
+// What the C and Fortran entry points share. include/tickwood.h describes each.
+
+namespace tickwood::runtime::api {
+
+void beginRegion(std::string_view name);
+void endRegion(std::string_view name);
+void pushStage(std::string_view name);
+void popStage();
+void pause();
+void resume();
+void setEventActive(std::string_view name, bool isActive);
+void setClassActive(std::string_view name, bool isActive);
+tickwood_event query(std::string_view name);
+void writeReport(std::string_view path);
+
+/// Reports the calling thread's regions that were never ended. Needs a RuntimeScope.
+void reportOpenRegions();
+
+} // namespace tickwood::runtime::api
