@@ -5,8 +5,10 @@
 #include "plugin/passes.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
@@ -42,6 +44,20 @@ bool isFree(const Instruction &instruction) {
          (intrinsic != nullptr && intrinsic->isAssumeLikeIntrinsic());
 }
 
+/// The flop marks and the sums that only they use, which must not change what is trivial.
+SmallSetVector<const Value *, 8> flopCounting(const llvm::Function &function) {
+  SmallSetVector<const Value *, 8> counting;
+  for (const Instruction &instruction : instructions(function))
+    if (markOf(instruction) == Mark::Flops)
+      counting.insert(&instruction);
+  for (std::size_t next = 0; next < counting.size(); ++next)
+    for (const Value *operand : cast<Instruction>(counting[next])->operand_values())
+      if (isa<PHINode, SelectInst, BinaryOperator>(operand) &&
+          all_of(operand->users(), [&](const User *user) { return counting.contains(user); }))
+        counting.insert(operand);
+  return counting;
+}
+
 /// The blocks that do not end in a throw or an abort.
 df_iterator_default_set<const BasicBlock *> returningBlocks(const llvm::Function &function) {
   df_iterator_default_set<const BasicBlock *> blocks;
@@ -63,10 +79,12 @@ bool canReturnAvoiding(const llvm::Function &function,
 bool isTrivial(const llvm::Function &function, const GlobalVariable &descriptor,
                const TargetLibraryInfo &libraryInfo) {
   df_iterator_default_set<const BasicBlock *> calling;
+  const auto counting = flopCounting(function);
   unsigned size = 0;
   for (const BasicBlock *block : returningBlocks(function))
     for (const Instruction &instruction : *block) {
-      if (isFree(instruction) || is_contained(instruction.operand_values(), &descriptor))
+      if (isFree(instruction) || counting.contains(&instruction) ||
+          is_contained(instruction.operand_values(), &descriptor))
         continue;
       if (++size > trivialInstructions)
         return false;

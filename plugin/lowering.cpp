@@ -83,6 +83,16 @@ public:
                 {builder.CreateExtractValue(position, 0), builder.CreateExtractValue(position, 1)});
   }
 
+  void addFlops() {
+    Value *row = load(pointer(), thread(), offsetof(abi::Position, cursor), Watched);
+    Value *path = load(pointer(), row, 0);
+    builder.SetInsertPoint(
+        SplitBlockAndInsertIfThen(builder.CreateIsNotNull(path), &mark, /*Unreachable=*/false,
+                                  MDBuilder(module.getContext()).createLikelyBranchWeights()));
+    Value *flops = load(builder.getInt64Ty(), path, offsetof(abi::Path, flops), Watched);
+    store(builder.CreateAdd(flops, mark.getArgOperand(0)), path, offsetof(abi::Path, flops));
+  }
+
 private:
   Type *pointer() { return builder.getPtrTy(); }
 
@@ -167,6 +177,9 @@ Value *lower(CallInst &mark, Mark kind) {
     break;
   case Mark::ReturnTo:
     builder.returnTo();
+    break;
+  case Mark::Flops:
+    builder.addFlops();
     break;
   }
   return nullptr;

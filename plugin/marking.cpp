@@ -28,12 +28,6 @@ constexpr StringRef unfinishedTag = "tickwood.unfinished";
 constexpr StringRef startAttribute = "tickwood-coroutine-start";
 constexpr StringRef resumeAttribute = "tickwood-coroutine-resume";
 
-bool hasRuntime(const Module &module) {
-  const Triple target(module.getTargetTriple());
-  return target.isOSLinux() &&
-         (target.getArch() == Triple::x86_64 || target.getArch() == Triple::aarch64);
-}
-
 Filter loadFilter(const Module &module) {
   const char *path = std::getenv("TICKWOOD_FILTER");
   Filter filter = path != nullptr && *path != '\0' ? Filter::load(path) : Filter();
@@ -84,6 +78,12 @@ void markFunctions(Module &module, const Filter &filter, bool isOptimising) {
 }
 
 } // namespace
+
+bool hasRuntime(const Module &module) {
+  const Triple target(module.getTargetTriple());
+  return target.isOSLinux() &&
+         (target.getArch() == Triple::x86_64 || target.getArch() == Triple::aarch64);
+}
 
 void markModule(Module &module, bool isOptimising) {
   if (!hasRuntime(module) || module.getNamedMetadata(markedTag) != nullptr)

@@ -14,9 +14,9 @@ namespace {
 
 using namespace llvm;
 
-constexpr std::array<StringRef, 6> markNames{"tickwood.enter",     "tickwood.exit",
-                                             "tickwood.unwind",    "tickwood.save",
-                                             "tickwood.return_to", "tickwood.is_recursive"};
+constexpr std::array<StringRef, 7> markNames{
+    "tickwood.enter",     "tickwood.exit",         "tickwood.unwind", "tickwood.save",
+    "tickwood.return_to", "tickwood.is_recursive", "tickwood.flops"};
 
 Type *resultType(Mark mark, IRBuilder<> &builder) {
   if (mark == Mark::Enter)

@@ -14,6 +14,7 @@ enum class Mark : std::uint8_t {
   Save,        ///< position ()
   ReturnTo,    ///< void (position)
   IsRecursive, ///< i1 (descriptor): whether the function was on the stack already
+  Flops,       ///< void (count): adds to the current call path
 };
 
 llvm::CallInst *insertMark(Mark mark, llvm::Instruction &before,

@@ -11,6 +11,9 @@ class TargetTransformInfo;
 
 namespace tickwood {
 
+/// False for a target that Tickwood leaves alone, such as a GPU.
+bool hasRuntime(const llvm::Module &module);
+
 /// Before inlining: chooses functions by the filter and marks them. Leaves alone a module that is
 /// marked already, or is for a target without a runtime, such as a GPU.
 void markModule(llvm::Module &module, bool isOptimising);

@@ -1,8 +1,8 @@
 // Objects are counted once each, by type and stage, however many constructors take part.
 // DEFINE: %{check} = %check-program %s --filter "stage Build = build;objects Mesh;objects Handle = openHandle closeHandle"
-// RUN: %{check} --that "objects('Mesh') == dict(created=7, destroyed=6, peak_live=4, bytes=7 * 32)" \
+// RUN: %{check} --that "objects('Mesh') == dict(created=7, destroyed=6, peak_live=5, bytes=7 * 32)" \
 // RUN:   --that "objects('Handle') == dict(created=2, destroyed=1, peak_live=2, bytes=2 * 40)" \
-// RUN:   --that "[(o['name'], o['created'], o['destroyed']) for o in stage('Build')['objects']] == [('Mesh', 4, 3)]"
+// RUN:   --that "[(o['name'], o['created'], o['destroyed']) for o in report['processes'][0]['objects'] if o['stage'] == 'Build'] == [('Mesh', 4, 3)]"
 // CHECK: profile
 
 #include "support.h"

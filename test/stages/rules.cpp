@@ -4,9 +4,10 @@
 // RUN: tickwood cc --filter filter clang++ -O2 -I%utils %s -o declared && tickwood cc clang++ -O2 -I%utils %s -o plain
 // DEFINE: %{check} = %paths --that "calls('Setup', 'kernel') == 1 and calls('Solve', 'kernel') == 200002" \
 // DEFINE:   --that "calls('Main', 'kernel') == 2 and calls('Solve', 'nap') == 1" \
-// DEFINE:   --that "stage('Solve')['total'] >= 0.2 > stage('Setup')['total']" --that "f('kernel')['class'] == 'Kernels'"
-// RUN: ./declared 2>&1 | grep 'filter:5: exclude absent' && %{check}
-// RUN: env TICKWOOD_RUN_FILTER=filter ./plain 2>&1 | grep 'filter:5: exclude absent' && %{check}
+// DEFINE:   --that "stage('Solve')['total'] >= 0.2 > stage('Setup')['total']" --that "f('kernel')['class'] == 'Kernels'" \
+// DEFINE:   --that "[rule.split('/')[-1] for rule in report['unmatched_rules']] == ['filter:5: exclude absent']"
+// RUN: ./declared && %{check}
+// RUN: env TICKWOOD_RUN_FILTER=filter ./plain && %{check}
 
 // What is switched off or hidden leaves its time and callees to its caller.
 // RUN: printf 'exclude class:Kernels\nexclude setUp\nhide nap\n' > narrow
