@@ -1,16 +1,16 @@
 #include "plugin/identity.h"
 
 #include "common/hash.h"
+#include "common/paths.h"
+#include "plugin/fortran_names.h"
+#include "plugin/host.h"
+#include "plugin/system_headers.h"
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/InstrTypes.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/Path.h>
-
-#include <array>
 
 namespace tickwood {
 namespace {
@@ -31,22 +31,8 @@ bool isCompilerMade(StringRef symbol) {
          containsAny(symbol, {".omp", ".__await_suspend_wrapper", ".resolver"});
 }
 
-bool isSystemHeader(StringRef path) {
-  return startsWithAny(path, {"/usr/include/", "/usr/local/include/"}) ||
-         (path.starts_with("/usr/lib") && path.contains("/include/")) ||
-         containsAny(path, {"/include/c++/", "/lib/clang/", "/lib/gcc/", "/sysroot/usr/include/"});
-}
-
 bool isStandardName(StringRef name) {
   return startsWithAny(name, {"std::", "__gnu_", "__cxxabiv1::", "__pstl::", "__gthread"});
-}
-
-std::string absolutePath(StringRef directory, StringRef name) {
-  llvm::SmallString<256> path(llvm::sys::path::is_absolute(name) ? "" : directory);
-  llvm::sys::path::append(path, name);
-  std::ignore = llvm::sys::fs::make_absolute(path);
-  llvm::sys::path::remove_dots(path, /*remove_dot_dot=*/true);
-  return path.str().str();
 }
 
 std::string takeBuffer(char *buffer) {
@@ -72,6 +58,16 @@ Names demangle(StringRef symbol) {
           .isConstructorOrDestructor = demangler.isCtorOrDtor()};
 }
 
+/// Without optimisation, `this` goes through a variable.
+bool isThis(const llvm::Value *value, const llvm::Function &function) {
+  const llvm::Argument *self = function.getArg(0);
+  const auto *load = llvm::dyn_cast<llvm::LoadInst>(value);
+  return value == self || (load != nullptr && llvm::any_of(self->users(), [&](const auto *user) {
+                             return llvm::isa<llvm::StoreInst>(user) &&
+                                    user->getOperand(1) == load->getPointerOperand();
+                           }));
+}
+
 /// The ABI makes several functions of one constructor or destructor, and some call the others.
 bool callsOwnVariant(const llvm::Function &function, const std::string &signature) {
   return llvm::any_of(llvm::instructions(function), [&](const llvm::Instruction &instruction) {
@@ -81,7 +77,7 @@ bool callsOwnVariant(const llvm::Function &function, const std::string &signatur
     const auto *callee = llvm::dyn_cast<llvm::GlobalValue>(call->getCalledOperand());
     // The first argument tells this from the destruction of another object of the class.
     return callee != nullptr && callee != &function && call->arg_size() > 0 &&
-           call->getArgOperand(0) == function.getArg(0) &&
+           isThis(call->getArgOperand(0), function) &&
            callee->getName().size() == function.getName().size() &&
            demangle(callee->getName()).signature == signature;
   });
@@ -90,10 +86,22 @@ bool callsOwnVariant(const llvm::Function &function, const std::string &signatur
 } // namespace
 
 std::optional<Identity> identify(const llvm::Function &function) {
+  static const SystemHeaders headers(hostArguments(), {});
+  return identify(function, headers, {});
+}
+
+std::optional<Identity> identify(const llvm::Function &function, const SystemHeaders &headers,
+                                 std::string_view directory) {
   const StringRef symbol = llvm::GlobalValue::dropLLVMManglingEscape(function.getName());
   if (symbol.empty() || isCompilerMade(symbol))
     return std::nullopt;
   Names names = demangle(symbol);
+  if (isFortran(*function.getParent())) {
+    const std::optional<std::string> name = fortranName(function);
+    if (!name)
+      return std::nullopt;
+    names = {.name = *name, .signature = *name};
+  }
   if (names.isConstructorOrDestructor && callsOwnVariant(function, names.signature))
     return std::nullopt;
 
@@ -103,12 +111,14 @@ std::optional<Identity> identify(const llvm::Function &function) {
   Function &result = identity.function;
   const llvm::DISubprogram *debugInfo = function.getSubprogram();
   identity.hasLineTable = debugInfo != nullptr;
+  const std::string unit = absolutePath(function.getParent()->getSourceFileName(), directory);
   if (identity.hasLineTable) {
-    result.file = absolutePath(debugInfo->getDirectory(), debugInfo->getFilename());
+    result.file =
+        absolutePath(debugInfo->getFilename(), absolutePath(debugInfo->getDirectory(), directory));
     result.line = debugInfo->getLine();
-    identity.isSystem = isSystemHeader(result.file);
+    identity.isSystem = headers.contains(result.file, unit);
   } else {
-    result.file = absolutePath("", function.getParent()->getSourceFileName());
+    result.file = unit;
     identity.isSystem = isStandardName(result.name);
   }
   result.id = stableHash(names.isConstructorOrDestructor ? StringRef(result.signature)

@@ -10,6 +10,8 @@ class Function;
 
 namespace tickwood {
 
+class SystemHeaders;
+
 /// A function as its author knows it.
 struct Identity {
   Function function;
@@ -19,6 +21,9 @@ struct Identity {
 
 /// Nothing for code that the compiler made up, such as a thunk.
 std::optional<Identity> identify(const llvm::Function &function);
+/// For a compile that is not this process's own, and runs in `directory`.
+std::optional<Identity> identify(const llvm::Function &function, const SystemHeaders &headers,
+                                 std::string_view directory);
 
 /// A piece of `whole` that the compiler moves to a function of its own, named `whole [label]`.
 Function partOf(const Function &whole, std::string_view label);

@@ -1,3 +1,5 @@
+#include "plugin/host.h"
+#include "plugin/llvm_compat.h"
 #include "plugin/marks.h"
 #include "plugin/passes.h"
 
@@ -5,7 +7,6 @@
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
-#include <llvm/Passes/PassPlugin.h>
 
 namespace tickwood {
 namespace {
@@ -28,6 +29,15 @@ struct FoldPass : PassInfoMixin<FoldPass> {
         markCoroutinePiece(function) ||
         foldIfTrivial(function, analyses.getResult<TargetLibraryAnalysis>(function));
     return changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+  static bool isRequired() { return true; }
+};
+
+/// Leaves the marks for the linker to lower.
+struct FinishMarkingPass : PassInfoMixin<FinishMarkingPass> {
+  static PreservedAnalyses run(Module &module, ModuleAnalysisManager & /*analyses*/) {
+    finishMarking(module);
+    return PreservedAnalyses::none();
   }
   static bool isRequired() { return true; }
 };
@@ -61,14 +71,24 @@ bool addNamedPass(StringRef name, ModulePassManager &passes,
 }
 
 void registerPasses(PassBuilder &builder) {
+  // A linker's pipeline has no start. It must not mark what was compiled without the plugin.
+  const auto isCompiling = std::make_shared<bool>(false);
+  builder.registerPipelineStartEPCallback([=](auto &&.../*unused*/) { *isCompiling = true; });
   builder.registerPipelineEarlySimplificationEPCallback(
-      [](ModulePassManager &passes, OptimizationLevel level, auto... /*phase*/) {
-        passes.addPass(MarkPass{.isOptimising = level != OptimizationLevel::O0});
+      [=](ModulePassManager &passes, OptimizationLevel level, auto... /*phase*/) {
+        if (*isCompiling)
+          passes.addPass(MarkPass{.isOptimising = level != OptimizationLevel::O0});
       });
   builder.registerScalarOptimizerLateEPCallback(
       [](FunctionPassManager &passes, OptimizationLevel /*level*/) { passes.addPass(FoldPass()); });
-  builder.registerOptimizerLastEPCallback([](ModulePassManager &passes, OptimizationLevel /*level*/,
-                                             auto... /*phase*/) { passes.addPass(LowerPass()); });
+  const auto addLastPass = [=](ModulePassManager &passes, auto... /*levelAndPhase*/) {
+    if (*isCompiling && lowersAtLinkTime())
+      passes.addPass(FinishMarkingPass());
+    else
+      passes.addPass(LowerPass());
+  };
+  builder.registerOptimizerLastEPCallback(addLastPass);
+  builder.registerFullLinkTimeOptimizationLastEPCallback(addLastPass);
   builder.registerPipelineParsingCallback(addNamedPass);
 }
 
@@ -76,5 +96,7 @@ void registerPasses(PassBuilder &builder) {
 } // namespace tickwood
 
 extern "C" [[gnu::visibility("default")]] llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  tickwood::requireMatchingLlvm();
+  tickwood::registerAssemblyParser();
   return {LLVM_PLUGIN_API_VERSION, "Tickwood", TICKWOOD_VERSION, tickwood::registerPasses};
 }

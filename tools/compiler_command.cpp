@@ -1,104 +1,104 @@
 #include "tools/compiler_command.h"
 
-#include "common/paths.h"
-
-#include <algorithm>
-#include <initializer_list>
-
 namespace tickwood {
 namespace {
 
 using Arguments = std::vector<std::string>;
 
-bool isOneOf(std::string_view text, std::initializer_list<std::string_view> choices) {
-  return std::ranges::find(choices, text) != choices.end();
+void insert(Arguments &command, std::size_t index, const Arguments &arguments) {
+  command.insert(command.begin() + static_cast<std::ptrdiff_t>(index), arguments.begin(),
+                 arguments.end());
 }
 
-/// The next argument belongs to this option, and is neither an input nor an option of the driver.
-bool takesValue(std::string_view option) {
-  return isOneOf(
-      option, {"-o",       "-x",        "-I",      "-D",         "-U",          "-L",
-               "-MF",      "-MT",       "-MQ",     "-MJ",        "-mllvm",      "-include",
-               "-imacros", "-isystem",  "-iquote", "-idirafter", "-isysroot",   "-include-pch",
-               "-target",  "--sysroot", "-Xclang", "-Xlinker",   "-Xassembler", "-Xpreprocessor"});
+void append(Arguments &command, const Arguments &arguments) {
+  insert(command, command.size(), arguments);
 }
 
-/// `-r` links, but only part of a program.
-bool stopsBeforeLinking(std::string_view option) {
-  return isOneOf(
-      option, {"-c", "-S", "-E", "-M", "-MM", "-r", "-fsyntax-only", "--precompile", "--analyze"});
+/// Flang lacks -Xlinker, and -Wl would split a path at its commas.
+Arguments forLinker(const CompilerJob &job, const Arguments &options) {
+  Arguments flags;
+  for (const std::string &option : options)
+    append(flags, job.isFortran ? Arguments{"-Wl," + option} : Arguments{"-Xlinker", option});
+  return flags;
 }
 
-bool isHeader(std::string_view input, std::string_view language) {
-  if (language != "none")
-    return language.ends_with("-header");
-  const std::string_view extension = input.substr(std::min(input.rfind('.'), input.size()));
-  return isOneOf(extension, {".h", ".hh", ".hpp", ".hxx", ".H"});
+/// An MPICH that was built with gfortran passes these to any compiler, and Flang refuses them.
+bool isOnlyForGfortran(std::string_view option) {
+  return option == "-fallow-invalid-boz" || option == "-fallow-argument-mismatch" ||
+         option.starts_with("-ffile-prefix-map=") || option.starts_with("-fstack-protector");
 }
 
-bool isMpiLibrary(std::string_view argument) {
-  const std::string_view file = baseName(argument);
-  return argument.starts_with("-lmpi") ||
-         (file.starts_with("libmpi") && (file.ends_with(".a") || file.find(".so") < file.size()));
+Arguments compilerFlags(const CompilerJob &job, const std::string &plugin,
+                        const LaunchSettings &settings) {
+  Arguments flags{"-fpass-plugin=" + plugin, "-gline-tables-only"};
+  // Flang cannot be told to overlook the flags that a step has no use for.
+  if (job.isFortran)
+    return job.hasSource && job.generatesCode ? flags : Arguments();
+  if (job.hasAssembly && !job.hasSource)
+    return {};
+  if (!settings.filter.empty())
+    append(flags, {"-Xclang", "-fdepfile-entry=" + settings.filter});
+  // Clang ignores this flag, and caches do not.
+  if (!settings.stamp.empty())
+    flags.push_back("-frandom-seed=" + settings.stamp);
+  insert(flags, 0, {"--start-no-unused-arguments"});
+  flags.emplace_back("--end-no-unused-arguments");
+  return flags;
 }
 
-struct Job {
-  bool hasInputs = false;
-  bool links = false;
-  std::size_t firstOption = 0; ///< What comes before may be a launcher, as in `ccache clang`.
-  std::size_t firstMpiLibrary = 0;
-};
-
-Job classify(const Arguments &command) {
-  Job job{.firstOption = command.size(), .firstMpiLibrary = command.size()};
-  bool stopsEarly = false;
-  std::string_view language = "none";
-  for (std::size_t index = 1; index < command.size(); ++index) {
-    const std::string_view argument = command[index];
-    if (argument.starts_with('-') || argument.starts_with('@'))
-      job.firstOption = std::min(job.firstOption, index);
-    if (isMpiLibrary(argument))
-      job.firstMpiLibrary = std::min(job.firstMpiLibrary, index);
-    stopsEarly |= stopsBeforeLinking(argument);
-
-    if (takesValue(argument)) {
-      if (++index < command.size() && argument == "-x")
-        language = command[index];
-    } else if (argument.starts_with("-x")) {
-      language = argument.substr(2);
-    } else if (!argument.starts_with('-') || argument == "-") {
-      job.hasInputs = true;
-      job.links |= !isHeader(argument, language);
-    }
-  }
-  job.links &= !stopsEarly;
-  return job;
+/// lld optimises any bitcode that it is given, with or without -flto.
+Arguments ltoFlags(const CompilerJob &job, const std::string &plugin,
+                   const LaunchSettings &settings) {
+  if (!settings.hasLld || (!job.usesLto && !job.usesLld))
+    return {};
+  Arguments flags = forLinker(job, {"--load-pass-plugin=" + plugin});
+  if (!job.usesLld)
+    flags.emplace_back("-fuse-ld=lld");
+  // At level 0, ThinLTO runs no plugin.
+  if (job.isUnoptimised)
+    flags.emplace_back("-Wl,--lto-O1");
+  return flags;
 }
 
-void insert(Arguments &command, std::size_t index, std::initializer_list<std::string> arguments) {
-  command.insert(command.begin() + static_cast<std::ptrdiff_t>(index), arguments);
+void linkRuntime(Arguments &command, const CompilerJob &job, const std::string &libraryDirectory,
+                 const LaunchSettings &settings) {
+  const bool namesMpi = job.firstMpiLibrary < command.size();
+  // These come last, so that the user's own directories are searched first.
+  command.push_back("-L" + libraryDirectory);
+  if (!job.isStatic)
+    append(command, forLinker(job, {"-rpath", libraryDirectory}));
+  command.emplace_back("-ltickwood");
+
+  // The runtime's MPI functions must precede those that they wrap; a wrapper adds those at the end.
+  // They are needed even if no object calls MPI, since a shared library may.
+  if (settings.hasMpi && !job.isStatic && (namesMpi || job.isMpiWrapper))
+    insert(command, job.firstMpiLibrary,
+           {"-Wl,--push-state,--no-as-needed,-ltickwood-mpi,--pop-state"});
+  else if (namesMpi)
+    insert(command, job.firstMpiLibrary, {"-ltickwood"});
 }
 
 } // namespace
 
-Arguments instrumentedCommand(Arguments command, const std::string &libraryDirectory) {
-  const Job job = classify(command);
-  if (!job.hasInputs)
-    return command;
-  if (job.links) {
-    // These come last, so that the user's own directories are searched first.
-    const bool namesMpi = job.firstMpiLibrary < command.size();
-    insert(command, command.size(),
-           {"-L" + libraryDirectory, "-Xlinker", "-rpath", "-Xlinker", libraryDirectory,
-            "-ltickwood"});
-    if (namesMpi) // The runtime's MPI functions must precede those that they wrap.
-      insert(command, job.firstMpiLibrary, {"-ltickwood"});
+bool lowersAtLinkTime(const CompilerJob &job, const LaunchSettings &settings) {
+  return job.usesLto && !job.keepsNativeCode && settings.hasLld;
+}
+
+Arguments instrumentedCommand(Arguments command, const std::string &libraryDirectory,
+                              const LaunchSettings &settings) {
+  const CompilerJob job = CompilerJob::of(command);
+  if (job.hasInputs) {
+    const std::string plugin = libraryDirectory + '/' + std::string(pluginFileName);
+    if (job.links && !job.linksPartly)
+      linkRuntime(command, job, libraryDirectory, settings);
+    if (job.links)
+      append(command, ltoFlags(job, plugin, settings));
+    // The last -g option wins, so any of the user's own overrides the line tables.
+    insert(command, std::min(job.firstOption, job.firstMpiLibrary),
+           compilerFlags(job, plugin, settings));
   }
-  // The last -g option wins, so any of the user's own overrides the line tables.
-  insert(command, std::min(job.firstOption, job.firstMpiLibrary),
-         {"--start-no-unused-arguments",
-          "-fpass-plugin=" + libraryDirectory + '/' + std::string(pluginFileName),
-          "-gline-tables-only", "--end-no-unused-arguments"});
+  if (job.isFortran)
+    std::erase_if(command, isOnlyForGfortran);
   return command;
 }
 

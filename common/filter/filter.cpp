@@ -14,8 +14,6 @@
 namespace tickwood {
 namespace {
 
-constexpr std::size_t maxFilterBytes = std::size_t{64} << 20;
-
 bool startsFromNothing(const std::vector<Rule> &rules) {
   const auto first = std::ranges::find_if(rules, &Rule::selects);
   return first != rules.end() && first->kind == RuleKind::Include;

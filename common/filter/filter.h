@@ -8,6 +8,8 @@
 
 namespace tickwood {
 
+inline constexpr std::size_t maxFilterBytes = std::size_t{64} << 20;
+
 /// What a filter is told about a function.
 struct FilterSubject {
   std::string_view name;       ///< Qualified, without parameters.

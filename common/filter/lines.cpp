@@ -30,6 +30,13 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+std::string lowerCase(std::string_view text) {
+  std::string result(text);
+  for (char &c : result)
+    c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return result;
+}
+
 bool FilterLines::next() {
   if (rest.empty())
     return false;

@@ -10,6 +10,8 @@ inline constexpr std::string_view noBreakSpace = "\xc2\xa0";
 /// `text` without blanks at either end.
 std::string_view trimmed(std::string_view text);
 
+std::string lowerCase(std::string_view text);
+
 /// The lines of a filter file, however it was saved, and messages about them.
 class FilterLines {
 public:

@@ -64,6 +64,14 @@ bool suitsSignatures(std::string_view pattern) {
   return pattern.starts_with('*') || pattern.find_first_of("( ") != notFound;
 }
 
+/// Fortran has no case. Its symbols start with `_Q`, or are the name and an underscore.
+PatternIndex::Case caseOf(const FilterSubject &subject) {
+  const bool isFortran =
+      subject.symbol.starts_with("_Q") ||
+      (subject.symbol.ends_with('_') && subject.symbol.size() == subject.name.size() + 1);
+  return isFortran ? PatternIndex::Case::Ignored : PatternIndex::Case::Matters;
+}
+
 /// Every spelling of the function, the shortest first.
 std::vector<std::string> spellingsOf(const FilterSubject &subject) {
   std::vector<std::string> spellings;
@@ -134,7 +142,7 @@ void RuleMatcher::matchClass(const FilterSubject &subject, std::vector<RuleMatch
   const bool isDefault = name.empty();
   if (isDefault)
     name = defaultClass(subject.name);
-  for (const PatternIndex::Entry *entry : indexOf(Target::Class).matches(name))
+  for (const PatternIndex::Entry *entry : indexOf(Target::Class).matches(name, caseOf(subject)))
     found.push_back(
         {.rule = entry->rule, .asksForSystem = isDefault && !entry->pattern.starts_with('*')});
 }
@@ -150,7 +158,7 @@ void RuleMatcher::matchNames(const FilterSubject &subject, std::vector<RuleMatch
   const PatternIndex &names = indexOf(Target::Name);
   const std::vector<std::string> spellings = spellingsOf(subject);
   for (const std::string &spelling : spellings)
-    for (const PatternIndex::Entry *entry : names.matches(spelling))
+    for (const PatternIndex::Entry *entry : names.matches(spelling, caseOf(subject)))
       add(*entry, &spelling == spellings.data());
   if (std::ranges::count(spellings, subject.signature) == 0)
     for (const PatternIndex::Entry *entry : names.matches(subject.signature))

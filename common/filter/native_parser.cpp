@@ -18,11 +18,6 @@ constexpr std::array<std::string_view, 9> keywords{
 constexpr std::array<std::string_view, 4> prefixes{"", "file:", "class:", ""};
 constexpr std::size_t notFound = std::string_view::npos;
 
-bool equalsIgnoringCase(std::string_view text, std::string_view lowerCase) {
-  return std::ranges::equal(text, lowerCase, {},
-                            [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
-}
-
 std::string_view withoutComment(std::string_view text) {
   return trimmed(text.substr(0, text.find('#')));
 }
@@ -62,8 +57,7 @@ private:
     const std::string_view word{text.begin(), std::ranges::find_if_not(text, isAlphanumeric)};
     const std::string_view afterWord = text.substr(word.size());
     std::string_view rest = trimmed(afterWord);
-    const auto *keyword = std::ranges::find_if(
-        keywords, [&](std::string_view known) { return equalsIgnoringCase(word, known); });
+    const auto *keyword = std::ranges::find(keywords, lowerCase(word));
     const bool standsAlone = rest.size() < afterWord.size() || withoutComment(rest).empty();
     if (keyword == keywords.end() || !standsAlone)
       lines.fail(fmt::format("unknown rule '{}'; a line starts with one of: {}",
@@ -121,7 +115,7 @@ private:
     for (const Target other : {Target::File, Target::Class})
       // `file::open` is a function.
       if (const std::string_view prefix = prefixes[static_cast<std::size_t>(other)];
-          equalsIgnoringCase(text.substr(0, prefix.size()), prefix) &&
+          lowerCase(text.substr(0, prefix.size())) == prefix &&
           !text.substr(prefix.size()).starts_with(':')) {
         target = other;
         text = trimmed(text.substr(prefix.size()));

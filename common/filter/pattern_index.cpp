@@ -1,6 +1,7 @@
 #include "common/filter/pattern_index.h"
 
 #include "common/filter/glob.h"
+#include "common/filter/lines.h"
 
 #include <algorithm>
 #include <bit>
@@ -22,7 +23,7 @@ PatternIndex::PatternIndex(std::vector<Entry> patterns)
     : entries(std::move(patterns)), buckets(std::bit_ceil(4 * entries.size()), noEntry) {
   links.reserve(entries.size());
   for (const Entry &entry : entries) {
-    const std::size_t key = chooseKey(entry);
+    const std::size_t key = chooseKey(lowerCase(entry.pattern), entry.isGlob);
     std::uint32_t &first = buckets[key & (buckets.size() - 1)];
     links.push_back({.key = key, .next = first});
     first = links.size() - 1;
@@ -33,9 +34,8 @@ std::size_t PatternIndex::keyOf(Place place, std::string_view part) {
   return std::hash<std::string_view>{}(part) + static_cast<std::size_t>(place);
 }
 
-std::size_t PatternIndex::chooseKey(const Entry &entry) {
-  const std::string_view pattern = entry.pattern;
-  if (!entry.isGlob)
+std::size_t PatternIndex::chooseKey(std::string_view pattern, bool isGlob) {
+  if (!isGlob)
     return keyOf(Place::Whole, pattern);
   std::string_view part = longestLiteral(pattern);
   Place place = Place::Start;
@@ -73,15 +73,22 @@ std::vector<std::size_t> PatternIndex::keysIn(std::string_view text) const {
   return keys;
 }
 
-std::vector<const PatternIndex::Entry *> PatternIndex::matches(std::string_view text) const {
+std::vector<const PatternIndex::Entry *> PatternIndex::matches(std::string_view text,
+                                                               Case sensitivity) const {
+  const std::string folded = lowerCase(text);
+  const auto agrees = [&](const Entry &entry) {
+    const auto compare = [&](std::string_view pattern, std::string_view subject) {
+      return entry.isGlob ? matchGlob(pattern, subject) : pattern == subject;
+    };
+    return sensitivity == Case::Matters ? compare(entry.pattern, text)
+                                        : compare(lowerCase(entry.pattern), folded);
+  };
   std::vector<const Entry *> found;
-  for (const std::size_t key : keysIn(text))
+  for (const std::size_t key : keysIn(folded))
     for (auto index = buckets[key & (buckets.size() - 1)]; index != noEntry;
          index = links[index].next)
-      if (const Entry &entry = entries[index];
-          links[index].key == key &&
-          (entry.isGlob ? matchGlob(entry.pattern, text) : entry.pattern == text))
-        found.push_back(&entry);
+      if (links[index].key == key && agrees(entries[index]))
+        found.push_back(&entries[index]);
   return found;
 }
 

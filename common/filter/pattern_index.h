@@ -10,7 +10,7 @@
 namespace tickwood {
 
 /// Finds which of very many patterns match a text without trying each: a pattern is filed under
-/// a literal part of itself, and tried only on texts that hold that part.
+/// a literal part of itself, in lower case, and tried only on texts that hold that part.
 class PatternIndex {
 public:
   struct Entry {
@@ -20,11 +20,14 @@ public:
     bool isExact = false; ///< Names one thing, though perhaps with its middle left out.
   };
 
+  enum class Case : bool { Matters, Ignored };
+
   PatternIndex() = default;
   explicit PatternIndex(std::vector<Entry> patterns);
 
   [[nodiscard]] bool empty() const { return entries.empty(); }
-  [[nodiscard]] std::vector<const Entry *> matches(std::string_view text) const;
+  [[nodiscard]] std::vector<const Entry *> matches(std::string_view text,
+                                                   Case sensitivity = Case::Matters) const;
 
 private:
   enum class Place : std::uint8_t { Whole, Start, End, Inside };
@@ -36,7 +39,7 @@ private:
   };
 
   static std::size_t keyOf(Place place, std::string_view part);
-  std::size_t chooseKey(const Entry &entry);
+  std::size_t chooseKey(std::string_view pattern, bool isGlob);
   [[nodiscard]] std::vector<std::size_t> keysIn(std::string_view text) const;
 
   std::vector<Entry> entries;
