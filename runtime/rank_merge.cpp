@@ -48,6 +48,31 @@ bool writeAt(const std::string &path, std::uint64_t offset, std::string_view byt
   return file.close() == 0;
 }
 
+/// Writes the details of this rank's subtree. One that a rank cannot write, as when the file is on
+/// another node's disk, passes towards rank 0, one at a time. Returns whether none was lost here.
+bool writeDetails(const std::string &path, std::uint64_t ownOffset, std::string_view ownDetail,
+                  const RankTree &ranks) {
+  constexpr std::uint64_t noMore = 0;
+  bool isWhole = true;
+  const auto deliver = [&](std::uint64_t offset, std::string_view detail) {
+    if (writeAt(path, offset, detail))
+      return;
+    if (ranks.isRoot()) {
+      isWhole = false;
+    } else {
+      ranks.send(ranks.parent(), offset);
+      ranks.send(ranks.parent(), detail);
+    }
+  };
+  deliver(ownOffset, ownDetail);
+  for (const std::uint32_t child : ranks.children())
+    while (const std::uint64_t offset = ranks.receiveNumber(child))
+      deliver(offset, ranks.receiveText(child));
+  if (!ranks.isRoot())
+    ranks.send(ranks.parent(), noMore);
+  return isWhole;
+}
+
 } // namespace
 
 std::string mergeRanks(Profile &profile, const RankTree &ranks) {
@@ -68,12 +93,12 @@ std::string mergeRanks(Profile &profile, const RankTree &ranks) {
   }
   ranks.broadcast(draft.temporary);
   const std::uint64_t offset = spreadOffsets(start.size(), sizes, ranks);
-  const std::uint64_t failures = ranks.sum(writeAt(draft.temporary, offset, detail) ? 0 : 1);
+  const bool isWhole = writeDetails(draft.temporary, offset, detail, ranks);
 
   std::string path;
   if (ranks.isRoot()) {
     const std::lock_guard lock(state.outputMutex);
-    if (failures == 0) {
+    if (isWhole) {
       path = state.store.publish(draft);
       state.store.forgetFiles();
     } else {

@@ -52,15 +52,6 @@ struct RankTree {
     for (const std::uint32_t child : children())
       send(child, text);
   }
-
-  /// The sum over this rank's subtree; at the root, over all.
-  [[nodiscard]] std::uint64_t sum(std::uint64_t number) const {
-    for (const std::uint32_t child : children())
-      number += receiveNumber(child);
-    if (!isRoot())
-      send(parent(), number);
-    return number;
-  }
 };
 
 } // namespace tickwood::runtime

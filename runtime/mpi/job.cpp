@@ -1,10 +1,12 @@
 #include "runtime/mpi/job.h"
 
 #include "runtime/job_link.h"
+#include "runtime/mpi/roll_call.h"
 
 #include <mpi.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <cstring>
 #include <ctime>
 #include <utility>
@@ -20,8 +22,6 @@ constexpr bool builtForOpenMpi = true;
 constexpr bool builtForOpenMpi = false;
 #endif
 
-/// Ranks leave MPI_Init together, so one that takes longer than this has no Tickwood in it.
-constexpr double patienceSeconds = 10;
 constexpr std::size_t largestMessage = 1 << 30;
 
 // A call can pass through Tickwood twice, with another tool in between.
@@ -29,22 +29,16 @@ bool hasSeenInit = false;
 bool hasSeenAbort = false;
 bool hasStarted = false;
 MPI_Comm privateWorld;
-MPI_Request privateWorldRequest;
 
 /// Sleeps between tests, since spinning would slow the ranks that share a core with this one.
-bool await(MPI_Request &request, double seconds = 1e30) {
+void await(MPI_Request &request) {
   constexpr double spinSeconds = 20e-6;
   constexpr timespec nap{.tv_nsec = 50'000};
   const double start = PMPI_Wtime();
   int isDone = 0;
-  while (PMPI_Test(&request, &isDone, MPI_STATUS_IGNORE) == MPI_SUCCESS && isDone == 0) {
-    const double waited = PMPI_Wtime() - start;
-    if (waited >= seconds)
-      break;
-    if (waited > spinSeconds)
+  while (PMPI_Test(&request, &isDone, MPI_STATUS_IGNORE) == MPI_SUCCESS && isDone == 0)
+    if (PMPI_Wtime() - start > spinSeconds)
       nanosleep(&nap, nullptr);
-  }
-  return isDone != 0;
 }
 
 template <auto start, typename Bytes>
@@ -82,24 +76,28 @@ void startJob() {
                                "build Tickwood with the program's MPI to merge its ranks");
     return;
   }
-  hasStarted = true;
   int rank = 0;
   int size = 0;
   PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
   PMPI_Comm_size(MPI_COMM_WORLD, &size);
   tickwood_job_started(rank, size);
-  PMPI_Comm_idup(MPI_COMM_WORLD, &privateWorld, &privateWorldRequest);
-  await(privateWorldRequest, patienceSeconds);
+  const RollCall rollCall(rank, size);
+  if (rollCall.shouldWarn())
+    std::fputs(
+        "tickwood: warning: some ranks of this job were not linked with Tickwood, so each of "
+        "the others will write its own profile\n",
+        stderr);
+  if (!rollCall.areAllPresent())
+    return;
+  MPI_Request request{};
+  PMPI_Comm_idup(MPI_COMM_WORLD, &privateWorld, &request);
+  await(request);
+  hasStarted = true;
 }
 
 void finishJob() {
   if (!std::exchange(hasStarted, false))
     return;
-  if (!await(privateWorldRequest, 0)) {
-    tickwood_job_warning("some ranks of this job were not linked with Tickwood, so the others "
-                         "cannot merge their profiles");
-    return;
-  }
   const TickwoodTransport transport{.send = transfer<PMPI_Isend, const void>,
                                     .receive = transfer<PMPI_Irecv, void>};
   tickwood_job_finished(&transport);
