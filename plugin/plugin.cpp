@@ -1,8 +1,11 @@
+#include "plugin/flops.h"
 #include "plugin/host.h"
 #include "plugin/llvm_compat.h"
 #include "plugin/marks.h"
 #include "plugin/passes.h"
 
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/Module.h>
@@ -56,6 +59,32 @@ struct LowerPass : PassInfoMixin<LowerPass> {
   static bool isRequired() { return true; }
 };
 
+struct MarkFlopsPass : PassInfoMixin<MarkFlopsPass> {
+  static PreservedAnalyses run(Module &module, ModuleAnalysisManager & /*analyses*/) {
+    markFlops(module);
+    return PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+};
+
+PreservedAnalyses keepingControlFlow(bool changed) {
+  return changed ? PreservedAnalyses::allInSet<CFGAnalyses>() : PreservedAnalyses::all();
+}
+
+struct AccumulateFlopsPass : PassInfoMixin<AccumulateFlopsPass> {
+  static PreservedAnalyses run(Function &function, FunctionAnalysisManager & /*analyses*/) {
+    return keepingControlFlow(accumulateFlops(function));
+  }
+};
+
+struct HoistFlopsPass : PassInfoMixin<HoistFlopsPass> {
+  static PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) {
+    return keepingControlFlow(countsFlops(function) &&
+                              hoistFlops(function, analyses.getResult<LoopAnalysis>(function),
+                                         analyses.getResult<ScalarEvolutionAnalysis>(function)));
+  }
+};
+
 /// Lets `opt -passes=` run each step alone.
 bool addNamedPass(StringRef name, ModulePassManager &passes,
                   ArrayRef<PassBuilder::PipelineElement> /*nested*/) {
@@ -70,10 +99,23 @@ bool addNamedPass(StringRef name, ModulePassManager &passes,
   return true;
 }
 
+void registerFlopPasses(PassBuilder &builder) {
+  builder.registerPipelineStartEPCallback(
+      [](ModulePassManager &passes, auto... /*unused*/) { passes.addPass(MarkFlopsPass()); });
+  builder.registerPeepholeEPCallback([](FunctionPassManager &passes, auto... /*unused*/) {
+    passes.addPass(AccumulateFlopsPass());
+  });
+  builder.registerVectorizerStartEPCallback([](FunctionPassManager &passes, auto... /*unused*/) {
+    passes.addPass(AccumulateFlopsPass());
+    passes.addPass(HoistFlopsPass());
+  });
+}
+
 void registerPasses(PassBuilder &builder) {
   // A linker's pipeline has no start. It must not mark what was compiled without the plugin.
   const auto isCompiling = std::make_shared<bool>(false);
   builder.registerPipelineStartEPCallback([=](auto &&.../*unused*/) { *isCompiling = true; });
+  registerFlopPasses(builder);
   builder.registerPipelineEarlySimplificationEPCallback(
       [=](ModulePassManager &passes, OptimizationLevel level, auto... /*phase*/) {
         if (*isCompiling)
