@@ -2,8 +2,8 @@
 
 #include "common/error.h"
 #include "common/files.h"
+#include "common/filter/dialects.h"
 #include "common/filter/matcher.h"
-#include "common/filter/native_parser.h"
 #include "common/filter/scopes.h"
 #include "common/paths.h"
 
@@ -14,10 +14,27 @@
 namespace tickwood {
 namespace {
 
-bool startsFromNothing(const std::vector<Rule> &rules) {
-  const auto first = std::ranges::find_if(rules, &Rule::selects);
-  return first != rules.end() && first->kind == RuleKind::Include;
-}
+/// What a series of selecting rules has made of a function so far.
+struct Verdict {
+  Selection selection;
+  bool isAskedFor = false; ///< Even if it is a system function.
+  bool isExcludedByName = false;
+
+  void apply(const Rule &rule, const RuleMatch &match, bool isSystem) {
+    if (rule.kind == RuleKind::Exclude) {
+      *this = {.selection{.line = rule.line},
+               .isExcludedByName = isExcludedByName || match.isExact};
+      return;
+    }
+    selection.selected = true;
+    if (isSystem && !match.asksForSystem)
+      return;
+    selection.keepIfTrivial |= match.isExact || rule.kind == RuleKind::Always;
+    selection.line = rule.line;
+    isAskedFor = true;
+    isExcludedByName = false;
+  }
+};
 
 void declare(const Rule &rule, const FilterSubject &subject, Declarations &declared) {
   switch (rule.kind) {
@@ -52,13 +69,11 @@ void declare(const Rule &rule, const FilterSubject &subject, Declarations &decla
 struct Filter::Rules {
   Rules(ParsedFilter filter, std::string_view path)
       : path(path), parsed(std::move(filter)),
-        matcher(parsed.rules, absolutePath("..", absolutePath(path))),
-        selectsByDefault(!startsFromNothing(parsed.rules)) {}
+        matcher(parsed.rules, absolutePath("..", absolutePath(path))) {}
 
   std::string path;
   ParsedFilter parsed;
   RuleMatcher matcher;
-  bool selectsByDefault;
 };
 
 Filter::Filter() : rules(std::make_unique<Rules>(ParsedFilter{}, "/")) {}
@@ -68,7 +83,7 @@ Filter::~Filter() = default;
 
 Filter Filter::parse(std::string_view text, std::string_view path) {
   Filter filter;
-  filter.rules = std::make_unique<Rules>(parseNativeFilter(text, path), path);
+  filter.rules = std::make_unique<Rules>(parseFilter(text, path), path);
   return filter;
 }
 
@@ -77,27 +92,30 @@ Filter Filter::load(const std::string &path) {
 }
 
 Selection Filter::select(const FilterSubject &subject) const {
-  Selection selection{.selected = rules->selectsByDefault && !subject.isSystem};
+  const ParsedFilter &parsed = rules->parsed;
+  std::vector<RuleMatch> matches = rules->matcher.matches(subject);
+  std::ranges::sort(matches, {}, [&](const RuleMatch &match) {
+    return std::pair(parsed.rules[match.rule].precedence, match.rule);
+  });
+  Verdict function{.selection{.selected = parsed.startsWithFunctions}};
+  Verdict file{.selection{.selected = parsed.startsWithFiles}};
   unsigned declaredAt = 0;
-  bool isExcludedByName = false;
-  for (const RuleMatch &match : rules->matcher.matches(subject)) {
-    const Rule &rule = rules->parsed.rules[match.rule];
-    if (rule.kind == RuleKind::Exclude) {
-      selection = {.line = rule.line};
-      isExcludedByName |= match.isExact;
-    } else if (subject.isSystem && !match.asksForSystem) {
-      continue;
-    } else if (rule.selects()) {
-      selection.selected = true;
-      selection.keepIfTrivial |= match.isExact || rule.kind == RuleKind::Always;
-      selection.line = rule.line;
-      isExcludedByName = false;
-    } else if (rule.needsHooks()) {
+  for (const RuleMatch &match : matches) {
+    const Rule &rule = parsed.rules[match.rule];
+    Verdict &verdict = parsed.judgesFilesApart && rule.pattern.isAboutFiles() ? file : function;
+    if (rule.selects())
+      verdict.apply(rule, match, subject.isSystem);
+    else if (rule.needsHooks() && (!subject.isSystem || match.asksForSystem))
       declaredAt = rule.line;
-    }
   }
-  if (declaredAt != 0 && !isExcludedByName)
+  if (declaredAt != 0 && !function.isExcludedByName)
     return {.selected = true, .keepIfTrivial = true, .line = declaredAt};
+  if (!file.selection.selected)
+    return file.selection;
+  Selection selection = function.selection;
+  if (selection.selected && selection.line == 0)
+    selection.line = file.selection.line;
+  selection.selected &= !subject.isSystem || function.isAskedFor || file.isAskedFor;
   return selection;
 }
 
@@ -131,8 +149,7 @@ std::string Filter::describeRule(std::uint32_t index) const {
 std::vector<std::string> Filter::warnings(bool hasLineTables) const {
   std::vector<std::string> messages = rules->parsed.warnings;
   const std::vector<Rule> &all = rules->parsed.rules;
-  const auto fileRule =
-      std::ranges::find(all, Target::File, [](const Rule &rule) { return rule.pattern.target; });
+  const auto fileRule = std::ranges::find_if(all, &Pattern::isAboutFiles, &Rule::pattern);
   if (!hasLineTables && fileRule != all.end())
     messages.push_back(fmt::format(
         "{}:{}: without line tables, 'file:' rules see only the file being compiled and not its "

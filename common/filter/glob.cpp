@@ -8,6 +8,7 @@ namespace tickwood {
 namespace {
 
 constexpr std::size_t notFound = std::string_view::npos;
+constexpr int maxChoices = 64;
 constexpr std::size_t maxSetLength = 80;
 /// A piece between two stars is tried at every position if it holds `?` or a set. Only a pasted
 /// name is longer than this, so such a piece is looked for as it stands.
@@ -100,6 +101,39 @@ std::string escapeGlob(std::string_view text) {
   for (const char c : text)
     glob += isGlobSyntax(c) ? std::string{'[', c, ']'} : std::string{c};
   return glob;
+}
+
+std::string withoutBackslashes(std::string_view pattern) {
+  std::string glob;
+  for (std::size_t at = pattern.find('\\'); at != notFound; at = pattern.find('\\')) {
+    glob.append(pattern.substr(0, at)).append(escapeGlob(pattern.substr(at + 1, 1)));
+    pattern.remove_prefix(std::min(at + 2, pattern.size()));
+  }
+  return glob.append(pattern);
+}
+
+std::vector<std::string> expandBraces(std::string_view glob) {
+  std::vector<std::string> globs(1);
+  for (int group = 0; group < maxChoices; ++group) {
+    const std::size_t open = glob.find('{');
+    const std::size_t close = glob.find('}', open);
+    if (close == notFound)
+      break;
+    const std::string_view choices = glob.substr(open + 1, close - open - 1);
+    if (std::ssize(globs) * (std::ranges::count(choices, ',') + 1) > maxChoices)
+      break;
+    std::vector<std::string> longer;
+    for (std::size_t start = 0, end = 0; start <= choices.size(); start = end + 1) {
+      end = std::min(choices.find(',', start), choices.size());
+      for (std::string front : globs)
+        longer.push_back(front.append(glob.substr(0, open)).append(choices, start, end - start));
+    }
+    globs = std::move(longer);
+    glob.remove_prefix(close + 1);
+  }
+  for (std::string &front : globs)
+    front += glob;
+  return globs;
 }
 
 std::string_view longestLiteral(std::string_view glob) {

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace tickwood {
 
@@ -13,6 +14,12 @@ bool matchGlob(std::string_view glob, std::string_view text);
 
 /// The glob that matches `text` alone.
 std::string escapeGlob(std::string_view text);
+
+/// The glob for a pattern in which a backslash makes the next byte plain.
+std::string withoutBackslashes(std::string_view pattern);
+
+/// A glob for each choice in `a{b,c}`. Past 64 choices, further braces are plain text.
+std::vector<std::string> expandBraces(std::string_view glob);
 
 /// The longest part of `glob` that has no wildcards, and so is in every text that matches.
 std::string_view longestLiteral(std::string_view glob);

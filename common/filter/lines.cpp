@@ -1,6 +1,7 @@
 #include "common/filter/lines.h"
 
 #include "common/error.h"
+#include "common/text.h"
 
 #include <fmt/format.h>
 
@@ -28,6 +29,16 @@ std::string_view trimmed(std::string_view text) {
     }
   }
   return text;
+}
+
+std::string_view withoutComment(std::string_view text) {
+  return trimmed(text.substr(0, text.find('#')));
+}
+
+std::string excerpt(std::string_view text) { return elide(printable(text), 60); }
+
+std::size_t expectedRules(std::string_view text) {
+  return std::min<std::size_t>(std::ranges::count(text, '\n'), text.size() / 8) + 1;
 }
 
 std::string lowerCase(std::string_view text) {

@@ -10,6 +10,14 @@ inline constexpr std::string_view noBreakSpace = "\xc2\xa0";
 /// `text` without blanks at either end.
 std::string_view trimmed(std::string_view text);
 
+std::string_view withoutComment(std::string_view text);
+
+/// Users' text, fit to be quoted in a message.
+std::string excerpt(std::string_view text);
+
+/// How many rules to make room for.
+std::size_t expectedRules(std::string_view text);
+
 std::string lowerCase(std::string_view text);
 
 /// The lines of a filter file, however it was saved, and messages about them.

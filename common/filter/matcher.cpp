@@ -2,6 +2,7 @@
 
 #include "common/filter/glob.h"
 #include "common/filter/scopes.h"
+#include "common/filter/signatures.h"
 #include "common/name_forms.h"
 #include "common/paths.h"
 #include "common/text.h"
@@ -50,6 +51,38 @@ void addFilePattern(Entries &entries, const Pattern &pattern, std::uint32_t rule
   entries.push_back({.pattern = std::move(glob), .rule = rule, .isGlob = true});
 }
 
+void addGlob(Entries &entries, std::string glob, std::uint32_t rule) {
+  const bool isGlob = std::ranges::any_of(glob, isGlobSyntax);
+  entries.push_back(
+      {.pattern = std::move(glob), .rule = rule, .isGlob = isGlob, .isExact = !isGlob});
+}
+
+/// A pattern of another tool's.
+void addForeignPattern(Entries &entries, const Pattern &pattern, std::uint32_t rule) {
+  if (pattern.hasBraces) {
+    for (std::string &glob : expandBraces(pattern.text))
+      addGlob(entries, std::move(glob), rule);
+    return;
+  }
+  addGlob(entries, pattern.text, rule);
+  if (pattern.target != Target::Signature)
+    return;
+  if (std::string name = SignatureGlob::split(pattern.text).name; name != pattern.text) {
+    addGlob(entries, std::move(name), rule);
+    entries.back().isPartOfSignature = true;
+  }
+}
+
+/// `*Mesh*` is no request for the members of std::vector<Mesh>.
+bool asksByName(std::string_view pattern, bool isShortName) {
+  return (isShortName || !pattern.starts_with('*')) && std::ranges::any_of(pattern, isAlphanumeric);
+}
+
+/// `*.h` is no request for system headers.
+bool asksByFile(std::string_view pattern) {
+  return std::ranges::any_of(pattern.substr(0, pattern.rfind('.')), isAlphanumeric);
+}
+
 std::string pathOf(const FilterSubject &subject) {
   return absolutePath(subject.file.empty() ? subject.unit : subject.file);
 }
@@ -95,12 +128,15 @@ std::vector<std::string> spellingsOf(const FilterSubject &subject) {
 RuleMatcher::RuleMatcher(std::span<const Rule> rules, std::string_view directory)
     : rules(rules), directory(directory) {
   std::array<Entries, std::tuple_size_v<decltype(indexes)>> entries;
-  entries.front().reserve(2 * rules.size());
+  if (!rules.empty())
+    entries[static_cast<std::size_t>(rules.back().pattern.target)].reserve(2 * rules.size());
   for (std::uint32_t rule = 0; rule < rules.size(); ++rule) {
     const Pattern &pattern = rules[rule].pattern;
     Entries &ofTarget = entries[static_cast<std::size_t>(pattern.target)];
     if (pattern.target == Target::File)
       addFilePattern(ofTarget, pattern, rule, directory);
+    else if (pattern.target >= Target::Signature)
+      addForeignPattern(ofTarget, pattern, rule);
     else
       addNamePattern(ofTarget, pattern, rule);
   }
@@ -116,10 +152,48 @@ std::vector<RuleMatch> RuleMatcher::matches(const FilterSubject &subject) const 
     matchFile(subject, found);
   if (!indexOf(Target::Type).empty())
     matchType(subject, found);
+  if (!indexOf(Target::Signature).empty())
+    matchSignature(subject, found);
+  if (!indexOf(Target::Symbol).empty())
+    matchText(Target::Symbol, subject.symbol, found);
+  if (!indexOf(Target::Path).empty())
+    matchText(Target::Path, pathOf(subject), found);
+  if (!indexOf(Target::BaseName).empty())
+    matchText(Target::BaseName, baseName(pathOf(subject)), found);
   if (!indexOf(Target::Class).empty())
     matchClass(subject, found);
   std::ranges::sort(found, {}, &RuleMatch::rule);
   return found;
+}
+
+void RuleMatcher::matchSignature(const FilterSubject &subject,
+                                 std::vector<RuleMatch> &found) const {
+  std::vector<std::string> spellings = spellingsOf(subject);
+  if (subject.symbol != subject.name)
+    std::erase(spellings, subject.symbol);
+  spellings.emplace_back(subject.signature);
+  for (const std::string &spelling : spellings)
+    for (const auto *entry : indexOf(Target::Signature).matches(spelling, caseOf(subject))) {
+      if (&spelling == &spellings.back() && !suitsSignatures(entry->pattern))
+        continue;
+      if (!entry->isPartOfSignature ||
+          parametersAgree(SignatureGlob::split(rules[entry->rule].pattern.text).parameters,
+                          subject.name, subject.signature))
+        found.push_back(
+            {.rule = entry->rule,
+             .isExact = entry->isExact,
+             .asksForSystem = asksByName(entry->pattern, &spelling == spellings.data())});
+    }
+}
+
+void RuleMatcher::matchText(Target target, std::string_view text,
+                            std::vector<RuleMatch> &found) const {
+  const bool isSymbol = target == Target::Symbol;
+  for (const PatternIndex::Entry *entry : indexOf(target).matches(text))
+    found.push_back({.rule = entry->rule,
+                     .isExact = isSymbol && entry->isExact,
+                     .asksForSystem = isSymbol ? asksByName(entry->pattern, /*isShortName=*/false)
+                                               : asksByFile(entry->pattern)});
 }
 
 void RuleMatcher::matchType(const FilterSubject &subject, std::vector<RuleMatch> &found) const {
@@ -149,11 +223,10 @@ void RuleMatcher::matchClass(const FilterSubject &subject, std::vector<RuleMatch
 
 void RuleMatcher::matchNames(const FilterSubject &subject, std::vector<RuleMatch> &found) const {
   const auto add = [&](const PatternIndex::Entry &entry, bool isShortName) {
-    // `*Mesh*` is no request for the members of std::vector<Mesh>.
-    const bool asks = (isShortName || !entry.pattern.starts_with('*')) &&
-                      std::ranges::any_of(entry.pattern, isAlphanumeric);
     if (hasTag(subject, TaggedName::split(rules[entry.rule].pattern.text).tag))
-      found.push_back({.rule = entry.rule, .isExact = entry.isExact, .asksForSystem = asks});
+      found.push_back({.rule = entry.rule,
+                       .isExact = entry.isExact,
+                       .asksForSystem = asksByName(entry.pattern, isShortName)});
   };
   const PatternIndex &names = indexOf(Target::Name);
   const std::vector<std::string> spellings = spellingsOf(subject);
@@ -178,12 +251,8 @@ std::size_t RuleMatcher::projectStart(std::string_view path, bool isSystem) cons
 
 void RuleMatcher::matchFile(const FilterSubject &subject, std::vector<RuleMatch> &found) const {
   const auto add = [&](std::string_view text) {
-    for (const PatternIndex::Entry *entry : indexOf(Target::File).matches(text)) {
-      // `*.h` is no request for system headers.
-      const std::string_view pattern = entry->pattern;
-      const bool asks = std::ranges::any_of(pattern.substr(0, pattern.rfind('.')), isAlphanumeric);
-      found.push_back({.rule = entry->rule, .asksForSystem = asks});
-    }
+    for (const PatternIndex::Entry *entry : indexOf(Target::File).matches(text))
+      found.push_back({.rule = entry->rule, .asksForSystem = asksByFile(entry->pattern)});
   };
   const std::string path = pathOf(subject);
   add(path);

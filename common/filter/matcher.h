@@ -27,6 +27,8 @@ public:
 private:
   void matchNames(const FilterSubject &subject, std::vector<RuleMatch> &found) const;
   void matchFile(const FilterSubject &subject, std::vector<RuleMatch> &found) const;
+  void matchSignature(const FilterSubject &subject, std::vector<RuleMatch> &found) const;
+  void matchText(Target target, std::string_view text, std::vector<RuleMatch> &found) const;
   void matchType(const FilterSubject &subject, std::vector<RuleMatch> &found) const;
   void matchClass(const FilterSubject &subject, std::vector<RuleMatch> &found) const;
   [[nodiscard]] const PatternIndex &indexOf(Target target) const {
@@ -36,7 +38,7 @@ private:
 
   std::span<const Rule> rules;
   std::string directory;
-  std::array<PatternIndex, 4> indexes; ///< For each Target.
+  std::array<PatternIndex, 8> indexes; ///< For each Target.
 };
 
 } // namespace tickwood

@@ -1,4 +1,4 @@
-#include "common/filter/native_parser.h"
+#include "common/filter/dialects.h"
 
 #include "common/filter/lines.h"
 #include "common/text.h"
@@ -15,12 +15,9 @@ namespace {
 constexpr std::array<std::string_view, 9> keywords{
     "include", "always", "exclude", "hide", "class", "stage", "mark", "args", "objects"};
 /// In the order of Target.
-constexpr std::array<std::string_view, 4> prefixes{"", "file:", "class:", ""};
+constexpr std::array<std::string_view, 8> prefixes{"", "file:", "class:", "",
+                                                   "", "",      "file:",  "file:"};
 constexpr std::size_t notFound = std::string_view::npos;
-
-std::string_view withoutComment(std::string_view text) {
-  return trimmed(text.substr(0, text.find('#')));
-}
 
 std::string withSingleSpaces(std::string_view text) {
   const auto isBlank = [](char c) { return c == ' ' || c == '\t' || c == noBreakSpace.front(); };
@@ -36,19 +33,18 @@ std::string withSingleSpaces(std::string_view text) {
   return result;
 }
 
-std::string excerpt(std::string_view text) { return elide(printable(text), 60); }
-
 class Parser {
 public:
   Parser(std::string_view text, std::string_view path) : lines(text, path) {
-    parsed.rules.reserve(std::min<std::size_t>(std::ranges::count(text, '\n'), text.size() / 8) +
-                         1);
+    parsed.rules.reserve(expectedRules(text));
   }
 
   ParsedFilter run() && {
     while (lines.next())
       if (!lines.line().empty() && !lines.line().starts_with('#'))
         parseRule(lines.line());
+    const auto first = std::ranges::find_if(parsed.rules, &Rule::selects);
+    parsed.startsWithFunctions = first == parsed.rules.end() || first->kind != RuleKind::Include;
     return std::move(parsed);
   }
 
@@ -160,6 +156,8 @@ ParsedFilter parseNativeFilter(std::string_view text, std::string_view path) {
 
 std::string spellRule(const Rule &rule) {
   const Pattern &pattern = rule.pattern;
+  if (pattern.target >= Target::Signature && !rule.label.empty())
+    return rule.label;
   return fmt::format(
       "{0} {1}{2}{3}{4}{5}{6}{5}{7}",
       keywords[static_cast<std::size_t>(std::min(rule.kind, RuleKind::Objects))], rule.label,

@@ -17,7 +17,8 @@ public:
     std::string pattern;
     std::uint32_t rule = 0;
     bool isGlob = false;
-    bool isExact = false; ///< Names one thing, though perhaps with its middle left out.
+    bool isExact = false;           ///< Names one thing, though perhaps with its middle left out.
+    bool isPartOfSignature = false; ///< The rule's parameters remain to be checked.
   };
 
   enum class Case : bool { Matters, Ignored };

@@ -23,12 +23,27 @@ enum class RuleKind : std::uint8_t {
 };
 
 /// What a pattern is compared with.
-enum class Target : std::uint8_t { Name, File, Class, Type };
+enum class Target : std::uint8_t {
+  Name,
+  File, ///< Or any directory above it.
+  Class,
+  Type,
+  // The rest serve other tools' filters.
+  Signature, ///< A name, perhaps with a return type and parameters.
+  Symbol,
+  Path,
+  BaseName,
+};
 
 struct Pattern {
   std::string text;
   Target target = Target::Name;
   bool isLiteral = false; ///< Has no wildcards, whatever it holds.
+  bool hasBraces = false; ///< `{a,b}` is a choice.
+
+  [[nodiscard]] bool isAboutFiles() const {
+    return target == Target::File || target == Target::Path || target == Target::BaseName;
+  }
 
   bool operator==(const Pattern &) const = default;
 };
@@ -36,8 +51,9 @@ struct Pattern {
 struct Rule {
   RuleKind kind = RuleKind::Include;
   unsigned line = 0;
-  std::string label; ///< The name of a stage, class or type.
+  std::string label; ///< The name of a stage, class or type; or another tool's entry.
   Pattern pattern;
+  std::uint8_t precedence = 0; ///< The highest wins, and of equals the last.
 
   /// Takes part in choosing the functions to instrument.
   [[nodiscard]] bool selects() const { return kind <= RuleKind::Exclude; }
@@ -50,6 +66,10 @@ struct Rule {
 struct ParsedFilter {
   std::vector<Rule> rules;
   std::vector<std::string> warnings; ///< Each as `path:line: text`.
+  /// Rules about files and about functions are judged separately, and a function must pass both.
+  bool judgesFilesApart = false;
+  bool startsWithFunctions = true; ///< All of them, and not none.
+  bool startsWithFiles = true;
 };
 
 } // namespace tickwood
