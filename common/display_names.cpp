@@ -2,6 +2,7 @@
 
 #include "common/name_forms.h"
 #include "common/paths.h"
+#include "common/queries.h"
 #include "common/text.h"
 
 #include <algorithm>
@@ -118,7 +119,19 @@ void nameNamesakes(const FunctionTable &functions, std::span<const FunctionIndex
 
 std::vector<std::string> displayNames(const FunctionTable &functions,
                                       std::span<const FunctionIndex> wanted,
-                                      std::span<const FunctionIndex> rivals, std::size_t limit) {
+                                      std::span<const FunctionIndex> rivals, std::size_t limit,
+                                      NameStyle style) {
+  std::vector<std::string> result;
+  result.reserve(wanted.size());
+  if (style != NameStyle::Short) {
+    for (const FunctionIndex index : wanted) {
+      const Function &function = functions[index];
+      const std::string &name = style == NameStyle::Full ? function.signature : function.symbol;
+      result.push_back(printable(name.empty() ? function.name : name));
+    }
+    return result;
+  }
+
   Names names;
   std::unordered_map<std::string, std::vector<FunctionIndex>> groups;
   for (const FunctionIndex function : wanted)
@@ -134,11 +147,19 @@ std::vector<std::string> displayNames(const FunctionTable &functions,
     if (group.size() > 1)
       nameNamesakes(functions, group, plain, limit, names);
 
-  std::vector<std::string> result;
-  result.reserve(wanted.size());
   for (const FunctionIndex function : wanted)
     result.push_back(names[function]);
   return result;
+}
+
+std::vector<std::string> namesInTree(const FunctionTable &functions, const CallTree &tree,
+                                     NameStyle style, std::size_t limit) {
+  const std::vector<FunctionIndex> called = calledFunctions(functions, tree);
+  std::vector<std::string> chosen = displayNames(functions, called, {}, limit, style);
+  std::vector<std::string> names(functions.size());
+  for (std::size_t index = 0; index < called.size(); ++index)
+    names[called[index]] = std::move(chosen[index]);
+  return names;
 }
 
 } // namespace tickwood

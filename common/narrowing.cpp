@@ -13,9 +13,6 @@
 namespace tickwood {
 namespace {
 
-/// Stages would be lost with the functions that open them.
-bool isLeftOut(const Function &function) { return function.hidden && function.stage.empty(); }
-
 void changeTrees(Profile &profile, auto change) {
   for (ProcessDetail &process : profile.processes)
     for (ThreadDetail &thread : process.threads)
@@ -98,10 +95,6 @@ void foldHidden(Profile &profile) {
 
 } // namespace
 
-bool hasHiddenFunctions(const FunctionTable &functions) {
-  return std::ranges::any_of(functions, isLeftOut);
-}
-
 void narrow(Profile &profile, const Scope &scope) {
   bool isChanged = false;
   const auto applies = [&](bool condition) {
@@ -120,7 +113,7 @@ void narrow(Profile &profile, const Scope &scope) {
       isTop[function] = true;
     changeTrees(profile, [&](const CallTree &tree) { return subtreesOf(tree, isTop); });
   }
-  if (applies(hasHiddenFunctions(profile.functions)))
+  if (applies(std::ranges::any_of(profile.functions, isLeftOut)))
     foldHidden(profile);
   if (isChanged && !profile.processes.empty())
     computeTotals(profile);
@@ -129,9 +122,7 @@ void narrow(Profile &profile, const Scope &scope) {
 void prune(Profile &profile, unsigned maxDepth, double minShare) {
   CallTree whole = profile.totals.tree;
   const std::vector<double> weights = pathWeights(whole, profile.run.timing);
-  std::vector<unsigned> depths(whole.size());
-  for (PathIndex path = 1; path < whole.size(); ++path)
-    depths[path] = depths[whole[path].parent] + 1;
+  const std::vector<unsigned> depths = pathDepths(whole);
   const auto isKept = [&](PathIndex path) {
     return depths[path] == 1 ||
            (depths[path] <= maxDepth && weights[path] >= minShare * weights[rootPath]);

@@ -20,8 +20,11 @@ struct Scope {
 /// Throws Error if the scope names a rank, thread or stage that the profile lacks.
 void narrow(Profile &profile, const Scope &scope);
 
-/// Whether `narrow` changes even a profile that it keeps whole.
-bool hasHiddenFunctions(const FunctionTable &functions);
+/// Whether `narrow` folds it into its callers. A stage would be lost with the function that opens
+/// it.
+inline bool isLeftOut(const Function &function) {
+  return function.hidden && function.stage.empty();
+}
 
 /// Folds into their callers the paths below `maxDepth` levels, and those that weigh less than
 /// `minShare` of the whole. Outermost paths stay.

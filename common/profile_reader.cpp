@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 #include <protozero/pbf_reader.hpp>
 
-#include <cmath>
 #include <cstring>
 
 namespace tickwood {
@@ -15,6 +14,9 @@ namespace {
 
 using protozero::pbf_reader;
 using protozero::pbf_wire_type;
+
+/// Far above any real time or count, and low enough that their sums and squares stay finite.
+constexpr double maxFigure = 1e40;
 
 [[noreturn]] void throwCorrupt(std::string_view cause) {
   throw Error(fmt::format("the profile is corrupt: {}", cause));
@@ -57,7 +59,7 @@ template <typename Value> void readField(pbf_reader &field, Value &value) {
   if constexpr (std::is_same_v<Value, double>) {
     expect(field, pbf_wire_type::fixed64);
     value = field.get_double();
-    require(value >= 0 && std::isfinite(value), "a time is negative or not finite");
+    require(value >= 0 && value <= maxFigure, "a time or count is negative or out of range");
   } else if constexpr (std::is_enum_v<Value>) {
     value = static_cast<Value>(
         readInteger(field, static_cast<std::uint64_t>(schema::lastValue(value))));

@@ -57,6 +57,44 @@ std::vector<double> pathWeights(const CallTree &tree, Timing timing) {
   return calls;
 }
 
+std::vector<double> sortWeights(const Profile &profile, const CallTree &tree, SortKey key) {
+  if (key == SortKey::Total)
+    return pathWeights(tree, profile.run.timing);
+  std::vector<double> weights(tree.size());
+  if (key == SortKey::Name) {
+    std::vector<PathIndex> paths(tree.size() - 1);
+    std::iota(paths.begin(), paths.end(), 1);
+    std::ranges::sort(paths, std::greater{}, [&](PathIndex path) -> std::string_view {
+      return profile.functions[tree[path].function].name;
+    });
+    for (double weight = 0; const PathIndex path : paths)
+      weights[path] = ++weight;
+  } else {
+    std::ranges::transform(tree.paths(), weights.begin(), [&](const CallPath &path) {
+      return key == SortKey::Self ? path.metrics.self : static_cast<double>(path.metrics.calls);
+    });
+  }
+  return weights;
+}
+
+std::vector<unsigned> pathDepths(const CallTree &tree) {
+  std::vector<unsigned> depths(tree.size());
+  for (PathIndex path = 1; path < tree.size(); ++path)
+    depths[path] = depths[tree[path].parent] + 1;
+  return depths;
+}
+
+std::vector<FunctionIndex> calledFunctions(const FunctionTable &functions, const CallTree &tree) {
+  std::vector<bool> isListed(functions.size());
+  std::vector<FunctionIndex> called;
+  for (const CallPath &path : tree.paths().subspan(1))
+    if (!isListed[path.function]) {
+      isListed[path.function] = true;
+      called.push_back(path.function);
+    }
+  return called;
+}
+
 ChildLists::ChildLists(const CallTree &tree, std::span<const double> weights)
     : starts(tree.size() + 1), children(tree.size() - 1) {
   for (const CallPath &path : tree.paths().subspan(1))
@@ -100,6 +138,22 @@ std::vector<FunctionStatistics> functionStatistics(const CallTree &tree,
 bool isHotter(const FunctionStatistics &a, const FunctionStatistics &b) {
   return std::tie(b.self.seconds, b.calls, a.function) <
          std::tie(a.self.seconds, a.calls, b.function);
+}
+
+void sortFunctions(std::vector<FunctionStatistics> &statistics, const FunctionTable &functions,
+                   SortKey key, std::size_t limit) {
+  const auto comesFirst = [&](const FunctionStatistics &a, const FunctionStatistics &b) {
+    if (key == SortKey::Total && a.total.seconds != b.total.seconds)
+      return a.total.seconds > b.total.seconds;
+    if (key == SortKey::Calls && a.calls != b.calls)
+      return a.calls > b.calls;
+    if (key == SortKey::Name && functions[a.function].name != functions[b.function].name)
+      return functions[a.function].name < functions[b.function].name;
+    return isHotter(a, b);
+  };
+  limit = std::min(limit, statistics.size());
+  std::ranges::partial_sort(statistics, statistics.begin() + limit, comesFirst);
+  statistics.resize(limit);
 }
 
 std::vector<ObjectCounts> objectTotals(const Profile &profile, bool byStage) {

@@ -34,6 +34,17 @@ std::vector<Counters> pathCounters(const CallTree &tree);
 /// What orders the paths of a report: inclusive seconds or, in a run without timing, calls.
 std::vector<double> pathWeights(const CallTree &tree, Timing timing);
 
+enum class SortKey : std::uint8_t { Total, Self, Calls, Name };
+
+/// Weights that put the paths of `tree` in the order of `key`.
+std::vector<double> sortWeights(const Profile &profile, const CallTree &tree, SortKey key);
+
+/// The level of each path; the outermost ones have 1.
+std::vector<unsigned> pathDepths(const CallTree &tree);
+
+/// Those on some path of `tree`, in order of first appearance.
+std::vector<FunctionIndex> calledFunctions(const FunctionTable &functions, const CallTree &tree);
+
 /// The callees of each path, heaviest first.
 class ChildLists {
 public:
@@ -75,6 +86,12 @@ struct FunctionStatistics {
   Counters counters; ///< With its callees; recursion counts once.
 };
 
+/// One path in the same form.
+inline FunctionStatistics pathStatistics(const CallPath &path, const PathTimes &times,
+                                         const Counters &counters = {}) {
+  return {path.function, path.metrics.calls, times.total, times.self, path.metrics.timed, counters};
+}
+
 /// The functions that are on some path of `tree`, in order of first appearance.
 std::vector<FunctionStatistics> functionStatistics(const CallTree &tree,
                                                    std::span<const PathTimes> times);
@@ -82,9 +99,16 @@ std::vector<FunctionStatistics> functionStatistics(const CallTree &tree,
 /// Orders by falling self time, then by falling calls.
 bool isHotter(const FunctionStatistics &a, const FunctionStatistics &b);
 
+/// Sorts by `key`, and then the hotter first. Keeps the first `limit`.
+void sortFunctions(std::vector<FunctionStatistics> &statistics, const FunctionTable &functions,
+                   SortKey key, std::size_t limit = std::numeric_limits<std::size_t>::max());
+
 /// The objects of each type, summed over processes and stages, by name. `peakLive` is the highest
 /// in any process. With `byStage`, each stage has its own entries.
 std::vector<ObjectCounts> objectTotals(const Profile &profile, bool byStage = false);
+
+/// 0 if `divisor` is.
+inline double ratio(double value, double divisor) { return divisor > 0 ? value / divisor : 0; }
 
 /// The mean of a sum over the ranks of `totals`.
 double perRank(double sum, const Totals &totals);

@@ -1,7 +1,9 @@
 #include "common/summary.h"
 
 #include "common/display_names.h"
-#include "common/imbalance.h"
+#include "common/findings.h"
+#include "common/narrowing.h"
+#include "common/stages.h"
 #include "common/text.h"
 #include "common/text_table.h"
 #include "common/tree_outline.h"
@@ -9,19 +11,23 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 namespace tickwood {
 namespace {
 
 constexpr std::size_t maxTreeRows = 24;
-constexpr std::size_t maxHotFunctions = 10;
+constexpr std::size_t maxStages = 8;
 constexpr std::size_t maxUnevenFunctions = 4;
 constexpr std::size_t maxOpenStacks = 3;
 constexpr std::size_t maxOpenFrames = 8;
 constexpr std::size_t maxListedRanks = 8;
 constexpr std::size_t figuresWidth = 44; ///< What a table's columns take, roughly.
-constexpr std::size_t minNameWidth = 40;
+constexpr std::size_t minNameWidth = 24;
+
+/// In the order of SortKey.
+constexpr std::array<std::string_view, 4> sortKeyNames{"total time", "self time", "calls", "name"};
 
 template <typename T> std::span<const T> firstOf(const std::vector<T> &items, std::size_t count) {
   return std::span(items).first(std::min(count, items.size()));
@@ -30,13 +36,20 @@ template <typename T> std::span<const T> firstOf(const std::vector<T> &items, st
 class Summary {
 public:
   Summary(const Profile &profile, const SummaryOptions &options)
-      : profile(profile), totals(profile.totals), tree(totals.tree), width(options.width),
-        isTimed(profile.run.timing != Timing::Off), times(pathTimes(tree)),
-        functions(functionStatistics(tree, times)),
-        outline(outlineTree(tree, times, profile.run.timing, maxTreeRows)),
-        imbalance(findImbalance(profile, functions)),
-        hottest(std::min(maxHotFunctions, functions.size())) {
-    std::ranges::partial_sort_copy(functions, hottest, isHotter);
+      : profile(profile), totals(profile.totals), tree(totals.tree), options(options),
+        width(options.width), isTimed(profile.run.timing != Timing::Off), times(pathTimes(tree)),
+        functions(functionStatistics(tree, times)), imbalance(findImbalance(profile, functions)),
+        findings(findWhatMatters(profile, functions, imbalance, options.scope.empty())),
+        hottest(functions) {
+    if (const StageTable table(profile.functions); table.names().size() > 1)
+      stages = stageStatistics(table, tree);
+    if (stages.size() == 1 && stages.front().stage == mainStage)
+      stages.clear();
+    outline = outlineTree(profile, tree, times,
+                          {maxTreeRows - std::min(stages.size(), maxStages), options.maxDepth,
+                           options.minShare, options.sort.value_or(SortKey::Total)});
+    sortFunctions(hottest, profile.functions, options.sort.value_or(SortKey::Self),
+                  options.topFunctions);
     findEndings();
     chooseNames();
   }
@@ -45,13 +58,18 @@ public:
     writeHeader();
     writeEndings();
     if (functions.empty()) {
-      print("\nNo instrumented function was called. Check that the program was compiled with "
-            "Tickwood,\nand that its filter selects something.\n");
+      print("\n");
+      writeSentence(options.scope.empty()
+                        ? "No instrumented function was called. Check that the program was "
+                          "compiled with Tickwood, and that its filter selects something."
+                        : "No function was called there.");
     } else {
       writeTree();
       writeHottest();
+      writeStages();
       writeImbalance();
     }
+    writeFindings();
     writeNotes();
     return std::move(text);
   }
@@ -59,6 +77,17 @@ public:
 private:
   template <typename... Args> void print(fmt::format_string<Args...> format, Args &&...args) {
     text += fmt::format(format, std::forward<Args>(args)...);
+  }
+
+  void writeSentence(std::string_view sentence) { text += wrapped(sentence, width, "  "); }
+
+  void writeTitle(std::string_view title) {
+    print("\n{}\n", inked(title, Ink::Bold, options.colour));
+  }
+
+  void writeTable(std::string_view title, const TextTable &table) {
+    writeTitle(title);
+    text += table.format(options.colour);
   }
 
   void findEndings() {
@@ -93,16 +122,18 @@ private:
       shown.push_back(statistics.function);
     for (const UnevenFunction &uneven : imbalance.functions)
       shown.push_back(uneven.function);
+    for (const Finding &finding : findings)
+      if (finding.function != noFunction)
+        shown.push_back(finding.function);
     for (const PathIndex path : firstOf(openPaths, maxOpenStacks))
       for (const PathIndex frame : framesOf(path))
         shown.push_back(tree[frame].function);
 
     indentStep = depth > 10 ? 1 : 2;
     const std::size_t taken = figuresWidth + indentStep * depth;
-    std::vector<FunctionIndex> called(functions.size());
-    std::ranges::transform(functions, called.begin(), &FunctionStatistics::function);
-    const std::vector<std::string> chosen = displayNames(
-        profile.functions, shown, called, std::max(width, taken + minNameWidth) - taken);
+    const std::vector<std::string> chosen =
+        displayNames(profile.functions, shown, calledFunctions(profile.functions, tree),
+                     std::max(width, taken + minNameWidth) - taken, options.names);
     for (std::size_t index = 0; index < shown.size(); ++index)
       names[shown[index]] = chosen[index];
   }
@@ -111,12 +142,11 @@ private:
     if (!isTimed)
       return {};
     showsEstimate |= time.estimated;
-    return (time.estimated ? "~" : "") + formatSeconds(perRank(time.seconds, totals));
+    return formatTime(time, totals.ranks);
   }
 
   [[nodiscard]] std::string shareCell(const Time &time) const {
-    const double whole = times[rootPath].total.seconds;
-    return isTimed && whole > 0 ? fmt::format("{:.1f}", 100 * time.seconds / whole) : "";
+    return formatShare(time.seconds, times[rootPath].total.seconds);
   }
 
   [[nodiscard]] std::string errorCell(const Time &time) const {
@@ -130,21 +160,23 @@ private:
   }
 
   void writeHeader() {
-    print("Tickwood: {}\n",
+    print("{} {}\n", inked("Tickwood:", Ink::Bold, options.colour),
           elide(printable(profile.run.command), std::max(width, minNameWidth) - 10));
     print("{}, {}, wall time {}", counted(totals.ranks, "rank"), counted(totals.threads, "thread"),
           formatSeconds(totals.wallTime.max));
     if (!isTimed)
       print(", timing off");
+    if (totals.peakMemory.max > 0)
+      print(", peak memory {}{}", formatBytes(totals.peakMemory.max),
+            totals.ranks > 1 ? fmt::format(" on rank {}", totals.peakMemory.maxRank) : "");
     print(".\n");
+    if (!options.scope.empty())
+      writeSentence(fmt::format("Only {}.", options.scope));
     if (isTimed && totals.ranks > 1)
       print("Times are means per rank{}; calls are summed over ranks.\n",
             totals.threads > totals.ranks ? ", summed over its threads" : "");
     else if (isTimed && totals.threads > 1)
       print("Times and calls are summed over threads.\n");
-    if (totals.ranks < profile.run.jobSize)
-      print("This profile holds only {} of the job's {} ranks.\n", totals.ranks,
-            profile.run.jobSize);
   }
 
   void writeEndings() {
@@ -174,9 +206,9 @@ private:
   std::string labelOf(const OutlineRow &row) {
     if (row.kind == OutlineRow::Kind::Path)
       return names[tree[row.path].function];
-    return fmt::format(fmt::runtime(row.kind == OutlineRow::Kind::Others ? "({} other functions)"
-                                                                         : "({} more levels)"),
-                       row.pathCount);
+    return fmt::format("({})", counted(row.pathCount, row.kind == OutlineRow::Kind::Others
+                                                          ? "other function"
+                                                          : "more level"));
   }
 
   void writeTree() {
@@ -184,8 +216,9 @@ private:
     for (const OutlineRow &row : outline)
       table.add({timeCell(row.times.total), shareCell(row.times.total), timeCell(row.times.self),
                  callsCell(row.calls, row.pathCount == 1 ? tree[row.path].function : noFunction),
-                 std::string(indentStep * row.depth, ' ') + labelOf(row)});
-    print("\nCall tree\n{}", table.format());
+                 indentation(indentStep * row.depth) + labelOf(row)},
+                row.kind == OutlineRow::Kind::Path ? Ink::Plain : Ink::Faint);
+    writeTable("Call tree", table);
   }
 
   void writeHottest() {
@@ -193,16 +226,36 @@ private:
     for (const FunctionStatistics &hot : hottest)
       table.add({timeCell(hot.self), errorCell(hot.self), shareCell(hot.self), timeCell(hot.total),
                  callsCell(hot.calls, hot.function), names[hot.function]});
-    print("\nTop functions by {}\n{}", isTimed ? "self time" : "calls", table.format());
+    const SortKey key = options.sort.value_or(isTimed ? SortKey::Self : SortKey::Calls);
+    if (!hottest.empty())
+      writeTable(fmt::format("Top functions by {}", sortKeyNames[static_cast<std::size_t>(key)]),
+                 table);
+  }
+
+  void writeStages() {
+    if (stages.empty())
+      return;
+    if (stages.size() > maxStages)
+      std::ranges::sort(stages, std::greater{},
+                        [](const StageStatistics &stage) { return stage.total.seconds; });
+    TextTable table({"time", "%", "calls", "flops", "messages", "sent", "reductions", "stage"});
+    for (const StageStatistics &stage : firstOf(stages, maxStages))
+      table.add({timeCell(stage.total), shareCell(stage.total),
+                 stage.calls > 0 ? fmt::to_string(stage.calls) : "",
+                 formatCount(stage.counters[Counter::Flops]),
+                 formatCount(stage.counters[Counter::Sends]),
+                 formatBytes(stage.counters[Counter::SentBytes]),
+                 formatCount(perRank(stage.counters[Counter::Reductions], totals)),
+                 elide(printable(stage.name), minNameWidth * 2)});
+    writeTable("Stages, each without those nested in it", table);
+    if (stages.size() > maxStages)
+      print("  and {}: tickwood report --format stages\n",
+            counted(stages.size() - maxStages, "other"));
   }
 
   void writeImbalance() {
-    if (!isTimed || totals.ranks < 2)
+    if (imbalance.functions.empty())
       return;
-    if (imbalance.functions.empty()) {
-      print("\nImbalance: none that is above both 1% of the run and the sampling error.\n");
-      return;
-    }
     TextTable table({"min", "rank", "mean", "max", "rank", "max/mean", "function"});
     for (const auto &[function, self, excess] : firstOf(imbalance.functions, maxUnevenFunctions)) {
       const double mean = perRank(self.sum, totals);
@@ -210,35 +263,48 @@ private:
                  formatSeconds(self.max), fmt::to_string(self.maxRank),
                  fmt::format("{:.2f}", self.max / mean), names[function]});
     }
-    print("\nImbalance of self time\n{}", table.format());
-    if (const std::optional<UnevenFunction> &cause = imbalance.cause)
-      print("Rank {} is the slowest: {} above the mean in {}.\n", cause->self.maxRank,
-            formatSeconds(cause->excess), names[cause->function]);
+    writeTable("Imbalance of self time", table);
+  }
+
+  void writeFindings() {
+    if (!findings.empty())
+      writeTitle("Findings");
+    for (const auto &[before, function, after, isWarning] : findings) {
+      std::string lines = wrapped(
+          fmt::format("  {}{}{}", before, function == noFunction ? "" : names[function], after),
+          width, "    ");
+      lines.pop_back();
+      print("{}\n", inked(lines, isWarning ? Ink::Yellow : Ink::Plain, options.colour));
+    }
   }
 
   void writeNotes() {
     print("\n");
     if (showsEstimate)
-      print("~ Estimated by sampling, since the calls are too short to time. Counts are exact.\n");
+      writeSentence(
+          "~ Estimated by sampling, since the calls are too short to time. Counts are exact.");
     if (showsPartial)
       print("> A partial count: some files folded this function into its callers.\n");
     const auto folded = std::ranges::count_if(profile.functions, [](const Function &function) {
       return function.folded && !function.hooked;
     });
-    if (folded > 0)
-      print("{} folded into callers. ", counted(folded, "trivial function"));
-    print("Missing a function? Ask: tickwood report --why NAME\n");
+    writeSentence(
+        (folded > 0 ? counted(folded, "trivial function") + " folded into callers. " : "") +
+        "Missing a function? Ask: tickwood report --why NAME");
   }
 
   const Profile &profile;
   const Totals &totals;
   const CallTree &tree;
+  const SummaryOptions &options;
   std::size_t width;
   bool isTimed;
   std::vector<PathTimes> times;
   std::vector<FunctionStatistics> functions;
   std::vector<OutlineRow> outline;
   Imbalance imbalance;
+  std::vector<Finding> findings;
+  std::vector<StageStatistics> stages;
   std::vector<FunctionStatistics> hottest;
   std::map<std::string, std::vector<std::uint32_t>> ranksByEnding;
   std::vector<PathIndex> openPaths;
@@ -252,7 +318,14 @@ private:
 } // namespace
 
 std::string formatSummary(const Profile &profile, const SummaryOptions &options) {
-  return Summary(profile, options).format();
+  const auto isHidden = [&](const CallPath &path) {
+    return isLeftOut(profile.functions[path.function]);
+  };
+  if (std::ranges::none_of(profile.totals.tree.paths().subspan(1), isHidden))
+    return Summary(profile, options).format();
+  Profile shown = profile;
+  narrow(shown, {});
+  return Summary(shown, options).format();
 }
 
 } // namespace tickwood

@@ -29,6 +29,21 @@ std::string elide(std::string text, std::size_t limit) {
   return text.replace(headEnd, tailStart - headEnd, ellipsis);
 }
 
+std::string wrapped(std::string_view text, std::size_t width, std::string_view indent) {
+  std::string lines;
+  for (std::size_t room = width; text.size() > room;
+       room = width - std::min(width, indent.size())) {
+    std::size_t end = text.rfind(' ', room);
+    if (end == std::string_view::npos || end <= text.find_first_not_of(' '))
+      end = text.find(' ', room);
+    if (end == std::string_view::npos)
+      break;
+    lines.append(text.substr(0, end)).append("\n").append(indent);
+    text.remove_prefix(end + 1);
+  }
+  return lines.append(text).append("\n");
+}
+
 std::size_t findLinear(std::string_view text, std::string_view part, std::size_t from) {
   if (from + part.size() > text.size())
     return std::string_view::npos;

@@ -14,6 +14,9 @@ inline constexpr std::string_view ellipsis = "...";
 /// Valid UTF-8 cut to `limit` bytes by leaving out its middle.
 std::string elide(std::string text, std::size_t limit);
 
+/// `text` as lines of at most `width` bytes where its spaces allow, all but the first indented.
+std::string wrapped(std::string_view text, std::size_t width, std::string_view indent);
+
 /// `text.find(part, from)`, but in linear time whatever they hold.
 std::size_t findLinear(std::string_view text, std::string_view part, std::size_t from = 0);
 

@@ -15,8 +15,10 @@ constexpr std::size_t exampleCount = 3;
 
 class Outliner {
 public:
-  Outliner(const CallTree &tree, std::span<const PathTimes> times, Timing timing)
-      : tree(tree), times(times), weights(pathWeights(tree, timing)), children(tree, weights) {}
+  Outliner(const Profile &profile, const CallTree &tree, std::span<const PathTimes> times,
+           const OutlineOptions &options)
+      : tree(tree), times(times), options(options), weights(pathWeights(tree, profile.run.timing)),
+        order(sortWeights(profile, tree, options.sort)), children(tree, weights) {}
 
   /// Whether the paths with at least `share` of the weight fit in `maxRows`.
   bool tryOutline(double share, bool cutChains, std::size_t maxRows) {
@@ -53,22 +55,27 @@ private:
   }
 
   void queueCallees(PathIndex path, unsigned depth) {
+    if (options.maxDepth && depth >= *options.maxDepth)
+      return;
     const std::span<const PathIndex> callees = children[path];
     const auto isLarge = [&](PathIndex callee) { return weights[callee] >= threshold; };
     std::size_t shown = std::ranges::partition_point(callees, isLarge) - callees.begin();
     double rest = 0;
     for (const PathIndex callee : callees.subspan(shown))
       rest += weights[callee];
-    if (rest >= largeRest * weights[rootPath])
+    if (!options.minShare && rest >= largeRest * weights[rootPath])
       shown = std::min(std::max(shown, exampleCount), callees.size());
     if (shown < callees.size() && rest >= threshold / 2) {
-      if (shown + 1 == callees.size())
+      if (shown + 1 == callees.size() && !options.minShare)
         ++shown;
       else
         pending.push_back(joined(OutlineRow::Kind::Others, callees.subspan(shown), depth));
     }
-    while (shown > 0)
-      pending.push_back(rowOf(callees[--shown], depth));
+    for (const PathIndex callee : callees.first(shown))
+      pending.push_back(rowOf(callee, depth));
+    std::sort(pending.end() - shown, pending.end(), [&](const OutlineRow &a, const OutlineRow &b) {
+      return std::pair{order[a.path], b.path} < std::pair{order[b.path], a.path};
+    });
   }
 
   /// The callee that takes nearly all of `path`, or the root if none does.
@@ -93,7 +100,9 @@ private:
 
   const CallTree &tree;
   std::span<const PathTimes> times;
+  const OutlineOptions &options;
   std::vector<double> weights;
+  std::vector<double> order;
   ChildLists children;
   double threshold = 0;
   std::vector<OutlineRow> rows;
@@ -102,9 +111,16 @@ private:
 
 } // namespace
 
-std::vector<OutlineRow> outlineTree(const CallTree &tree, std::span<const PathTimes> times,
-                                    Timing timing, std::size_t maxRows) {
-  Outliner outliner(tree, times, timing);
+std::vector<OutlineRow> outlineTree(const Profile &profile, const CallTree &tree,
+                                    std::span<const PathTimes> times,
+                                    const OutlineOptions &options) {
+  Outliner outliner(profile, tree, times, options);
+  if (options.maxDepth || options.minShare) {
+    outliner.tryOutline(options.minShare.value_or(0), false,
+                        std::numeric_limits<std::size_t>::max());
+    return outliner.takeRows();
+  }
+  const std::size_t maxRows = options.maxRows;
   double share = 0;
   while (share < lastThreshold && !outliner.tryOutline(share, false, maxRows) &&
          (share < chainThreshold || !outliner.tryOutline(share, true, maxRows)))

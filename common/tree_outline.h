@@ -2,6 +2,8 @@
 
 #include "common/queries.h"
 
+#include <optional>
+
 namespace tickwood {
 
 /// A line of a call tree that was cut down to fit a screen.
@@ -20,8 +22,17 @@ struct OutlineRow {
   PathTimes times;
 };
 
-/// The rows that lead to the heaviest paths of `tree`, about `maxRows` at most, callers first.
-std::vector<OutlineRow> outlineTree(const CallTree &tree, std::span<const PathTimes> times,
-                                    Timing timing, std::size_t maxRows);
+struct OutlineOptions {
+  std::size_t maxRows = 0; ///< Roughly.
+  /// Either of these replaces `maxRows`: all paths within them are shown.
+  std::optional<unsigned> maxDepth;
+  std::optional<double> minShare;
+  SortKey sort = SortKey::Total;
+};
+
+/// The rows that lead to the heaviest paths of `tree`, callers first.
+std::vector<OutlineRow> outlineTree(const Profile &profile, const CallTree &tree,
+                                    std::span<const PathTimes> times,
+                                    const OutlineOptions &options);
 
 } // namespace tickwood

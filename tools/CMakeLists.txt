@@ -1,13 +1,17 @@
 # `tickwood cc` runs for every compile, so the command must start fast: it links no LLVM.
 find_package(CLI11 REQUIRED)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/writer.h REQUIRED)
+find_path(PUGIXML_INCLUDE_DIR pugixml.hpp REQUIRED)
+# Static where there is a choice, for the same reason.
+find_library(PUGIXML_LIBRARY NAMES libpugixml.a pugixml REQUIRED)
+find_library(TICKWOOD_ZLIB_LIBRARY NAMES libz.a z REQUIRED)
 
 tickwood_sources(sources *.cpp report/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(tickwood-tools STATIC ${sources})
-target_include_directories(tickwood-tools SYSTEM PUBLIC ${RAPIDJSON_INCLUDE_DIR})
+target_include_directories(tickwood-tools SYSTEM PUBLIC ${RAPIDJSON_INCLUDE_DIR} ${PUGIXML_INCLUDE_DIR})
 target_compile_definitions(tickwood-tools PRIVATE TICKWOOD_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")
-target_link_libraries(tickwood-tools PUBLIC tickwood-common)
+target_link_libraries(tickwood-tools PUBLIC tickwood-common ${PUGIXML_LIBRARY} ${TICKWOOD_ZLIB_LIBRARY})
 
 add_executable(tickwood-command main.cpp)
 set_target_properties(tickwood-command PROPERTIES OUTPUT_NAME tickwood)
@@ -20,3 +24,7 @@ if(NOT TICKWOOD_SANITIZE)
                       LINKER:--gc-sections)
 endif()
 install(TARGETS tickwood-command DESTINATION bin)
+
+configure_file(report/tickwood.xsl ${PROJECT_BINARY_DIR}/share/tickwood/tickwood.xsl COPYONLY)
+install(FILES report/tickwood.xsl DESTINATION share/tickwood)
+install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME tickwood)

@@ -2,8 +2,10 @@
 
 #include "common/error.h"
 #include "common/filter/matcher.h"
+#include "common/queries.h"
 #include "common/text.h"
 
+#include <algorithm>
 #include <array>
 
 namespace tickwood {
@@ -21,11 +23,11 @@ std::vector<FunctionIndex> findFunctions(const FunctionTable &functions, const s
 }
 
 std::vector<FunctionIndex> findCalledFunctions(const Profile &profile, const std::string &name) {
-  std::vector<bool> isCalled(profile.functions.size());
-  for (const CallPath &path : profile.totals.tree.paths().subspan(1))
-    isCalled[path.function] = true;
+  std::vector<FunctionIndex> called = calledFunctions(profile.functions, profile.totals.tree);
+  std::ranges::sort(called);
   std::vector<FunctionIndex> found = findFunctions(profile.functions, name);
-  std::erase_if(found, [&](FunctionIndex function) { return !isCalled[function]; });
+  std::erase_if(
+      found, [&](FunctionIndex function) { return !std::ranges::binary_search(called, function); });
   if (found.empty())
     throw Error("no function that was called matches '" + printable(name) +
                 "'; tickwood report --why NAME says why");

@@ -1,18 +1,74 @@
 // The command line. CLI11 is slow to compile, so no other file includes it.
 
 #include "tools/cc.h"
+#include "tools/diff.h"
 #include "tools/helper_programs.h"
 #include "tools/merge.h"
 #include "tools/report.h"
+#include "tools/suggest.h"
 
 #include <CLI/CLI.hpp>
 
+#include <cmath>
 #include <iostream>
 
 namespace tickwood {
 namespace {
 
+constexpr int slowerStatus = 1;
 constexpr int failureStatus = 2;
+
+/// An option whose `words` stand for the values of an enumeration, in order.
+template <typename Enum>
+CLI::Option *addChoice(CLI::App &app, const std::string &name, auto &target,
+                       const std::vector<std::string> &words, const std::string &help) {
+  const auto choose = [&target, words](const std::string &word) {
+    target = static_cast<Enum>(std::ranges::find(words, word) - words.begin());
+  };
+  return app.add_option_function<std::string>(name, choose, help)
+      ->check(CLI::IsMember(words))
+      ->type_name("");
+}
+
+/// Takes `5` and `5%` alike.
+CLI::Option *addPercent(CLI::App &app, const std::string &name, std::optional<double> &target,
+                        double unit, const std::string &help) {
+  const auto read = [&target, name, unit](std::string text) {
+    if (text.ends_with('%'))
+      text.pop_back();
+    char *end = nullptr;
+    const double percent = std::strtod(text.c_str(), &end);
+    if (text.empty() || *end != '\0' || !std::isfinite(percent) || percent < 0)
+      throw CLI::ValidationError(name, "'" + text + "' is not a percentage from 0 up");
+    target = percent * unit;
+  };
+  return app.add_option_function<std::string>(name, read, help)->type_name("PERCENT");
+}
+
+CLI::Validator atLeast(unsigned least) {
+  return CLI::Range(least, std::numeric_limits<unsigned>::max()).description("");
+}
+
+void addProfile(CLI::App &app, std::string &file) {
+  app.add_option("FILE", file, "The profile; by default the newest one here")->type_name("");
+}
+
+void addOutput(CLI::App &app, std::string &output) {
+  app.add_option("-o,--output", output, "Where to write it; by default to stdout")
+      ->type_name("OUT");
+}
+
+CLI::Option *addFormat(CLI::App &app, std::string &format, const std::vector<std::string> &names) {
+  return app.add_option("-f,--format", format, "What to write; by default text")
+      ->check(CLI::IsMember(names))
+      ->type_name("");
+}
+
+void addNamesAndTop(CLI::App &app, View &view, const std::string &topHelp) {
+  addChoice<NameStyle>(app, "--names", view.names, {"short", "full", "mangled"},
+                       "How to spell functions; by default short");
+  app.add_option("--top", view.topFunctions, topHelp)->check(atLeast(0))->type_name("N");
+}
 
 void addCc(CLI::App &app, CcOptions &options) {
   CLI::App *cc = app.add_subcommand("cc", "Run a compiler so that its program is profiled");
@@ -32,32 +88,77 @@ void addCc(CLI::App &app, CcOptions &options) {
 
 void addReport(CLI::App &app, ReportOptions &options) {
   CLI::App *report = app.add_subcommand("report", "Show a profile");
-  report->add_option("FILE", options.file, "The profile; by default the newest one here")
-      ->type_name("");
-  CLI::Option *format = report->add_option("-f,--format", options.format, "What to write")
-                            ->check(CLI::IsMember(reportFormatNames()))
-                            ->capture_default_str();
-  report->add_option("-o,--output", options.output, "Where to write it; by default to stdout")
-      ->type_name("OUT");
-  report->add_option("--rank", options.scope.ranks, "Only these ranks")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->type_name("N,...");
-  report->add_option("--thread", options.scope.threads, "Only these threads of each rank")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->type_name("N,...");
-  report->add_option("--stage", options.scope.stage, "Only this stage")->type_name("NAME");
-  report->add_option("--subtree", options.subtree, "Only this function and its callees")
-      ->type_name("NAME");
-  report->add_option("--why", options.why, "Explain why a function is, or is not, in the profile")
+  addProfile(*report, options.file);
+  CLI::Option *format = addFormat(*report, options.format, reportFormatNames());
+  addOutput(*report, options.output);
+  CLI::Option *why =
+      report
+          ->add_option("--why", options.why, "Explain why a function is, or is not, in the profile")
+          ->type_name("NAME")
+          ->excludes(format);
+  report->add_option("--callers", options.callers, "Show who calls a function")
       ->type_name("NAME")
-      ->excludes(format);
+      ->excludes(format, why);
+
+  report->option_defaults()->group("What to keep");
+  const auto addNumbers = [&](const char *name, std::vector<std::uint32_t> &numbers,
+                              const char *help) {
+    report->add_option(name, numbers, help)
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->type_name("N,M");
+  };
+  addNumbers("--rank", options.scope.ranks, "These ranks");
+  addNumbers("--thread", options.scope.threads, "These threads of each rank");
+  report->add_option("--stage", options.scope.stage, "This stage")->type_name("NAME");
+  report->add_option("--subtree", options.subtree, "This function and its callees")
+      ->type_name("NAME");
+  report->add_option("--depth", options.view.maxDepth, "This many levels of the tree")
+      ->check(atLeast(1))
+      ->type_name("N");
+  addPercent(*report, "--threshold", options.view.minShare, 0.01,
+             "The paths with at least this share of the time");
+
+  report->option_defaults()->group("How to show it");
+  addChoice<SortKey>(*report, "--sort", options.view.sort, {"total", "self", "calls", "name"},
+                     "The order of callees and functions");
+  addNamesAndTop(*report, options.view, "The functions that text lists; by default 10");
+  addChoice<Rows>(*report, "--by", options.rows, {"function", "path"},
+                  "The rows of csv; by default functions");
   report->footer("Examples:\n"
                  "  tickwood report\n"
+                 "  tickwood report --rank 3 --subtree solve --threshold 0.5\n"
+                 "  tickwood report --callers MPI_Allreduce\n"
                  "  tickwood report run.tickwood --format json -o run.json\n"
+                 "  tickwood report --format folded | flamegraph.pl > run.svg\n"
                  "  tickwood report --why Vec3::dot");
   report->callback([&options] { runReport(options); });
+}
+
+void addDiff(CLI::App &app, DiffOptions &options, int &status) {
+  CLI::App *diff = app.add_subcommand("diff", "Show what got slower or faster between two runs");
+  diff->add_option("A", options.before, "The profile to compare with")->required()->type_name("");
+  diff->add_option("B", options.after, "The new profile")->required()->type_name("");
+  addFormat(*diff, options.format, {"text"});
+  addOutput(*diff, options.output);
+  addPercent(*diff, "--fail-above", options.failAbove, 1,
+             "Exit with 1 if the run, or a function with 5% of it, is this much slower");
+  addChoice<Rows>(*diff, "--by", options.rows, {"function", "path"}, "Only this table");
+  addNamesAndTop(*diff, options.view, "The rows of each table; by default 20");
+  diff->footer("Examples:\n"
+               "  tickwood diff old.tickwood new.tickwood\n"
+               "  tickwood diff main.tickwood branch.tickwood --fail-above 10");
+  diff->callback([&options, &status] { status = runDiff(options) ? 0 : slowerStatus; });
+}
+
+void addSuggest(CLI::App &app, SuggestOptions &options) {
+  CLI::App *suggest = app.add_subcommand("suggest", "Print a filter that makes measuring cheaper");
+  addProfile(*suggest, options.file);
+  addOutput(*suggest, options.output);
+  suggest->footer("Example:\n"
+                  "  tickwood suggest run.tickwood >> app.filter\n"
+                  "  tickwood cc --filter app.filter clang++-" TICKWOOD_LLVM_MAJOR " -O2 app.cpp");
+  suggest->callback([&options] { runSuggest(options); });
 }
 
 void addMerge(CLI::App &app, MergeOptions &options) {
@@ -82,17 +183,27 @@ int run(int argc, char **argv) {
   addCc(app, cc);
   ReportOptions report;
   addReport(app, report);
+  int status = 0;
+  DiffOptions diff;
+  addDiff(app, diff, status);
+  SuggestOptions suggest;
+  addSuggest(app, suggest);
   MergeOptions merge;
   addMerge(app, merge);
   for (const auto &[command, description] : helperPrograms)
     app.add_subcommand(std::string(command), std::string(description));
+  app.footer("Example:\n"
+             "  tickwood cc clang++-" TICKWOOD_LLVM_MAJOR " -O2 app.cpp -o app\n"
+             "  ./app\n"
+             "  tickwood report\n\n"
+             "Each subcommand has its own --help.");
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError &error) {
     return app.exit(error) == 0 ? 0 : failureStatus;
   }
   if (!app.get_subcommands().empty())
-    return 0;
+    return status;
   std::cerr << app.help();
   return failureStatus;
 }

@@ -1,6 +1,8 @@
 #include "tools/output.h"
 
 #include "common/error.h"
+#include "common/summary.h"
+#include "common/text_table.h"
 
 #include <fmt/format.h>
 
@@ -10,6 +12,7 @@
 #include <fstream>
 #include <iostream>
 
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 namespace tickwood {
@@ -52,6 +55,13 @@ void writeOutput(const std::string &path, const OutputWriter &write) {
   } else {
     replaceFile(path, status, write);
   }
+}
+
+std::optional<Terminal> terminalAt(const std::string &path) {
+  winsize size{};
+  if (!isStdout(path) || ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0)
+    return std::nullopt;
+  return Terminal{size.ws_col > 0 ? size.ws_col : SummaryOptions().width, isColourAllowed()};
 }
 
 void requireOtherFile(const std::string &output, const std::string &profile) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <ostream>
 #include <string>
 
@@ -13,6 +14,14 @@ inline bool isStdout(const std::string &path) { return path.empty() || path == "
 /// Lets `write` fill the file at `path`, or stdout. A file is replaced only once it is whole.
 /// Throws Error unless all of it was written.
 void writeOutput(const std::string &path, const OutputWriter &write);
+
+struct Terminal {
+  unsigned width = 0; ///< Columns.
+  bool colour = false;
+};
+
+/// The terminal that output to `path` would appear on, if any.
+std::optional<Terminal> terminalAt(const std::string &path);
 
 /// Throws Error if `output` is the file `profile`.
 void requireOtherFile(const std::string &output, const std::string &profile);

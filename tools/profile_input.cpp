@@ -3,6 +3,8 @@
 #include "common/error.h"
 #include "common/files.h"
 #include "common/profile_file.h"
+#include "common/text.h"
+#include "tools/progress.h"
 
 #include <fmt/format.h>
 
@@ -30,7 +32,16 @@ std::string newestProfile() {
   return std::ranges::max(profiles).second;
 }
 
+std::string profileOrNewest(const std::string &path) {
+  if (!path.empty())
+    return path;
+  std::string newest = newestProfile();
+  fmt::print(stderr, "Reading {}\n", printable(newest));
+  return newest;
+}
+
 Profile loadProfile(const std::string &path) {
+  const Progress progress("Reading " + printable(path));
   const std::string bytes = readFile(path, "profile", maxProfileBytes);
   try {
     return decodeProfile(bytes);

@@ -1,25 +1,83 @@
 #include "tools/report.h"
 
 #include "common/error.h"
+#include "common/text.h"
 #include "tools/function_search.h"
 #include "tools/output.h"
 #include "tools/profile_input.h"
-#include "tools/report/formats.h"
+#include "tools/progress.h"
+#include "tools/report/callers.h"
 #include "tools/report/why.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <iostream>
 
 namespace tickwood {
 namespace {
 
+/// Where each path repeats its callers, the size grows with the square of the depth.
+constexpr unsigned maxStackDepth = 10'000;
+
 struct Format {
   std::string_view name;
-  void (*write)(const Profile &, std::ostream &);
+  void (*write)(const Profile &, const View &, std::ostream &);
+  bool appliesDepth = false; ///< Otherwise the profile is pruned for it; likewise the threshold.
+  bool appliesThreshold = false;
+  bool repeatsCallers = false;
+  bool isBinary = false;
 };
 
-constexpr std::array formats{Format{"text", writeText}, Format{"json", writeJson}};
+constexpr std::array formats{
+    Format{.name = "text", .write = writeText, .appliesDepth = true, .appliesThreshold = true},
+    Format{.name = "stages", .write = writeStages, .appliesThreshold = true},
+    Format{.name = "ranks", .write = writeRanks},
+    Format{.name = "json", .write = writeJson},
+    Format{.name = "csv", .write = writeCsv},
+    Format{.name = "xml", .write = writeXml, .appliesThreshold = true},
+    Format{.name = "folded", .write = writeFolded, .repeatsCallers = true},
+    Format{.name = "mathematica", .write = writeMathematica},
+    Format{.name = "pprof", .write = writePprof, .repeatsCallers = true, .isBinary = true},
+    Format{.name = "hatchet", .write = writeHatchet},
+};
+
+const Format &formatOf(const ReportOptions &options) {
+  const auto *format = std::ranges::find(formats, options.format, &Format::name);
+  if (format == formats.end())
+    throw Error("unknown format " + options.format);
+  if (options.rows == Rows::Paths && format->name != "csv")
+    throw Error("--by path is for --format csv; the other formats have their own layout");
+  return *format;
+}
+
+std::string describeScope(const ReportOptions &options) {
+  std::vector<std::string> parts;
+  for (const auto &[noun, numbers] :
+       {std::pair{"rank", &options.scope.ranks}, {"thread", &options.scope.threads}})
+    if (!numbers->empty())
+      parts.push_back(
+          fmt::format("{}{} {}", noun, numbers->size() > 1 ? "s" : "", fmt::join(*numbers, ", ")));
+  if (options.scope.stage)
+    parts.push_back("stage " + *options.scope.stage);
+  if (options.subtree)
+    parts.push_back(*options.subtree + " and its callees");
+  return printable(fmt::to_string(fmt::join(parts, "; ")));
+}
+
+void fitToFormat(Profile &profile, const Format &format, const View &view) {
+  const std::optional<unsigned> depth = format.appliesDepth ? std::nullopt : view.maxDepth;
+  const std::optional<double> share = format.appliesThreshold ? std::nullopt : view.minShare;
+  if (depth || share)
+    prune(profile, depth.value_or(std::numeric_limits<unsigned>::max()), share.value_or(0));
+  if (!format.repeatsCallers)
+    return;
+  if (const unsigned levels = std::ranges::max(pathDepths(profile.totals.tree));
+      levels > maxStackDepth)
+    throw Error(fmt::format("the call tree is {} levels deep, and the limit for --format {} is {}; "
+                            "cut it with --depth",
+                            levels, format.name, maxStackDepth));
+}
 
 } // namespace
 
@@ -29,26 +87,42 @@ std::vector<std::string> reportFormatNames() {
   return names;
 }
 
-void runReport(const ReportOptions &options) {
-  const auto *format = std::ranges::find(formats, options.format, &Format::name);
-  if (format == formats.end())
-    throw Error("unknown format " + options.format);
-  const std::string path = options.file.empty() ? newestProfile() : options.file;
-  requireOtherFile(options.output, path);
-  if (options.file.empty())
-    std::cerr << "Reading " << path << '\n';
-
-  Profile profile = loadProfile(path);
+void writeReport(Profile profile, const ReportOptions &options, std::ostream &out) {
+  if (options.why) {
+    out << explainFunction(profile, *options.why);
+    return;
+  }
   Scope scope = options.scope;
   if (options.subtree)
     scope.subtrees = findCalledFunctions(profile, *options.subtree);
-  if (!options.why)
-    narrow(profile, scope);
+  narrow(profile, scope);
+  View view = options.view;
+  view.scope = describeScope(options);
+  if (options.callers) {
+    out << formatCallers(profile, findCalledFunctions(profile, *options.callers), view);
+    return;
+  }
+  const Format &format = formatOf(options);
+  fitToFormat(profile, format, view);
+  (options.rows == Rows::Paths ? writePathCsv : format.write)(profile, view, out);
+}
+
+void runReport(ReportOptions options) {
+  const std::optional<Terminal> terminal = terminalAt(options.output);
+  if (formatOf(options).isBinary && terminal)
+    throw Error("--format " + options.format + " is binary; name a file with -o");
+  if (terminal) {
+    options.view.width = terminal->width;
+    options.view.colour = terminal->colour;
+  }
+  const std::string path = profileOrNewest(options.file);
+  requireOtherFile(options.output, path);
+  Profile profile = loadProfile(path);
   writeOutput(options.output, [&](std::ostream &out) {
-    if (options.why)
-      out << explainFunction(profile, *options.why);
-    else
-      format->write(profile, out);
+    std::optional<Progress> progress;
+    if (!isStdout(options.output)) // A pager may be showing the report.
+      progress.emplace("Writing " + printable(options.output));
+    writeReport(std::move(profile), options, out);
   });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/narrowing.h"
+#include "tools/report/formats.h"
 
 #include <optional>
 #include <string>
@@ -8,18 +9,27 @@
 
 namespace tickwood {
 
+/// What the rows of a flat table stand for.
+enum class Rows : bool { Functions, Paths };
+
 struct ReportOptions {
   std::string file; ///< Empty for the newest profile in the working directory.
   std::string format = "text";
   std::string output;
   Scope scope;
   std::optional<std::string> subtree; ///< A pattern for `scope.subtrees`.
+  View view;
+  Rows rows = Rows::Functions;
+  std::optional<std::string> callers; ///< A function whose callers replace the report.
   std::optional<std::string> why;     ///< A function to explain, in place of the report.
 };
 
 std::vector<std::string> reportFormatNames();
 
+/// Narrows `profile` and writes it as `options` say, whatever their file and output. Throws Error.
+void writeReport(Profile profile, const ReportOptions &options, std::ostream &out);
+
 /// Throws Error.
-void runReport(const ReportOptions &options);
+void runReport(ReportOptions options);
 
 } // namespace tickwood

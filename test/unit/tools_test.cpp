@@ -70,7 +70,7 @@ Profile sampleProfile(int depth) {
 /// Also checks that it is JSON, in UTF-8.
 std::string jsonOf(const Profile &profile) {
   std::ostringstream out;
-  writeJson(profile, out);
+  writeJson(profile, {}, out);
   std::string json = out.str();
   rapidjson::StringStream stream(json.c_str());
   rapidjson::BaseReaderHandler<> handler;

@@ -3,7 +3,6 @@
 #include "tools/report/formats.h"
 #include "tools/report/json_writer.h"
 
-#include <algorithm>
 #include <array>
 
 namespace tickwood {
@@ -17,8 +16,8 @@ constexpr std::array<std::string_view, 6> kindNames{"function",    "mpi",    "op
 
 class JsonReport {
 public:
-  JsonReport(const Profile &profile, std::ostream &out)
-      : profile(profile), totals(profile.totals), json(out) {}
+  JsonReport(const Profile &profile, const View &view, std::ostream &out)
+      : profile(profile), totals(profile.totals), view(view), json(out) {}
 
   void write() {
     json.startObject();
@@ -95,7 +94,7 @@ private:
       json.field("calls", stage.calls);
       json.field("total", stage.total.seconds);
       writeCounters(stage.counters);
-      std::ranges::sort(stage.functions, isHotter);
+      sortFunctions(stage.functions, profile.functions, view.sort.value_or(SortKey::Self));
       json.startArray("functions");
       for (const FunctionStatistics &statistics : stage.functions) {
         json.startObject();
@@ -125,11 +124,8 @@ private:
   }
 
   void writeFunctions() {
-    std::vector<FunctionStatistics> functions =
-        functionStatistics(totals.tree, pathTimes(totals.tree));
-    std::ranges::sort(functions, isHotter);
     json.startArray("functions");
-    for (const FunctionStatistics &statistics : functions) {
+    for (const FunctionStatistics &statistics : sortedFunctions(profile, totals.tree, view)) {
       const Function &function = profile.functions[statistics.function];
       json.startObject();
       writeFigures(statistics);
@@ -152,10 +148,9 @@ private:
     const std::vector<PathTimes> times = pathTimes(tree);
     const std::vector<Counters> counters = pathCounters(tree);
     const auto enter = [&](PathIndex path) {
-      const auto &[parent, function, metrics] = tree[path];
+      const Metrics &metrics = tree[path].metrics;
       json.startObject();
-      writeFigures({function, metrics.calls, times[path].total, times[path].self, metrics.timed,
-                    counters[path]});
+      writeFigures(pathStatistics(tree[path], times[path], counters[path]));
       if (metrics.openFrames > 0)
         json.field("open_frames", metrics.openFrames);
       if (!spreads.empty())
@@ -167,7 +162,7 @@ private:
       json.endObject();
     };
     json.startArray("tree");
-    ChildLists(tree, pathWeights(tree, profile.run.timing)).walk(enter, leave);
+    sortedCallees(profile, tree, view).walk(enter, leave);
     json.endArray();
   }
 
@@ -203,13 +198,14 @@ private:
 
   const Profile &profile;
   const Totals &totals;
+  const View &view;
   JsonWriter json;
 };
 
 } // namespace
 
-void writeJson(const Profile &profile, std::ostream &out) {
-  JsonReport(profile, out).write();
+void writeJson(const Profile &profile, const View &view, std::ostream &out) {
+  JsonReport(profile, view, out).write();
   out << '\n';
 }
 

@@ -20,13 +20,14 @@ public:
   void startObject(std::string_view name) { key(name).StartObject(); }
   void endObject() {
     writer.EndObject();
-    if (buffer.GetSize() >= blockSize || writer.IsComplete()) {
-      out.write(buffer.GetString(), static_cast<std::streamsize>(buffer.GetSize()));
-      buffer.Clear();
-    }
+    drain();
   }
   void startArray(std::string_view name) { key(name).StartArray(); }
-  void endArray() { writer.EndArray(); }
+  void startArray() { writer.StartArray(); }
+  void endArray() {
+    writer.EndArray();
+    drain();
+  }
 
   void field(std::string_view name, std::same_as<bool> auto value) { key(name).Bool(value); }
   void field(std::string_view name, std::signed_integral auto value) { key(name).Int64(value); }
@@ -36,7 +37,8 @@ public:
     key(name).Uint64(value);
   }
   void field(std::string_view name, double value) {
-    std::isfinite(value) ? key(name).Double(value) : key(name).Null();
+    key(name);
+    element(value);
   }
   void field(std::string_view name, std::string_view value) {
     key(name);
@@ -47,6 +49,13 @@ public:
     value < 0x1p63 && value == std::trunc(value) ? field(name, static_cast<std::uint64_t>(value))
                                                  : field(name, value);
   }
+  /// For text that is printable already.
+  void printedField(std::string_view name, std::string_view text) {
+    key(name).String(text.data(), text.size());
+  }
+
+  void element(std::unsigned_integral auto value) { writer.Uint64(value); }
+  void element(double value) { std::isfinite(value) ? writer.Double(value) : writer.Null(); }
   void element(std::string_view value) {
     const std::string text = printable(value);
     writer.String(text.data(), text.size());
@@ -55,6 +64,13 @@ public:
 private:
   using Writer = rapidjson::Writer<rapidjson::StringBuffer>;
   static constexpr std::size_t blockSize = 65536;
+
+  void drain() {
+    if (buffer.GetSize() >= blockSize || writer.IsComplete()) {
+      out.write(buffer.GetString(), static_cast<std::streamsize>(buffer.GetSize()));
+      buffer.Clear();
+    }
+  }
 
   Writer &key(std::string_view name) {
     writer.Key(name.data(), name.size());

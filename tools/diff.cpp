@@ -1,0 +1,192 @@
+#include "tools/diff.h"
+
+#include "common/text.h"
+#include "common/text_table.h"
+#include "tools/output.h"
+#include "tools/profile_input.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <iostream>
+
+namespace tickwood {
+namespace {
+
+constexpr double majorShare = 0.05; ///< Smaller functions vary too much to fail a build.
+constexpr std::size_t nameLimit = 60;
+constexpr std::size_t maxShownCallers = 4;
+
+std::string signedSeconds(double seconds) {
+  return (seconds < 0 ? "-" : "+") + formatSeconds(std::abs(seconds));
+}
+
+std::string signedPercent(double before, double after) {
+  return before > 0 ? fmt::format("{:+.1f}%", 100 * (after - before) / before) : "new";
+}
+
+class DiffText {
+public:
+  DiffText(const Comparison &comparison, const View &view, bool isTimed)
+      : comparison(comparison), view(view), isTimed(isTimed),
+        names(namesInTree(comparison.functions, comparison.tree, view.names, nameLimit)) {}
+
+  [[nodiscard]] std::string functionTable() const {
+    return table("function", comparison.byFunction,
+                 [&](const Change &change) { return names[change.function]; });
+  }
+
+  [[nodiscard]] std::string pathTable() const {
+    return table("call path", std::span(comparison.byPath).subspan(1), [&](const Change &change) {
+      return pathName(&change - comparison.byPath.data());
+    });
+  }
+
+private:
+  [[nodiscard]] std::string pathName(PathIndex path) const {
+    const CallTree &tree = comparison.tree;
+    std::string name = names[tree[path].function];
+    for (std::size_t shown = 0; (path = tree[path].parent) != rootPath; ++shown) {
+      if (shown == maxShownCallers)
+        return "... > " + name;
+      name.insert(0, names[tree[path].function] + " > ");
+    }
+    return name;
+  }
+
+  [[nodiscard]] double gainOf(const Change &change) const {
+    return isTimed
+               ? change.selfGain()
+               : static_cast<double>(change.after.calls) - static_cast<double>(change.before.calls);
+  }
+
+  [[nodiscard]] TextTable::Row rowOf(const Change &change, std::string name) const {
+    const auto &[before, after] = std::tie(change.before, change.after);
+    if (!isTimed)
+      return {"",
+              "",
+              "",
+              "",
+              "",
+              fmt::to_string(before.calls),
+              fmt::to_string(after.calls),
+              std::move(name)};
+    return {signedSeconds(change.selfGain()),
+            after.calls == 0 && after.self.seconds == 0
+                ? "gone"
+                : signedPercent(before.self.seconds, after.self.seconds),
+            formatTime(before.self),
+            formatTime(after.self),
+            change.totalChanged ? signedSeconds(change.totalGain()) : "",
+            fmt::to_string(before.calls),
+            fmt::to_string(after.calls),
+            std::move(name)};
+  }
+
+  [[nodiscard]] std::string table(const std::string &noun, std::span<const Change> changes,
+                                  auto nameOf) const {
+    std::vector<const Change *> shown;
+    for (const Change &change : changes)
+      if (isTimed ? change.selfChanged : gainOf(change) != 0)
+        shown.push_back(&change);
+    if (shown.empty())
+      return fmt::format("\nNo {} changed{}.\n", noun, isTimed ? " by more than noise" : "");
+    // The largest changes either way are kept, and then the slower come first.
+    std::ranges::sort(shown, std::greater{},
+                      [&](const Change *change) { return std::abs(gainOf(*change)); });
+    const std::size_t leftOut = shown.size() - std::min(shown.size(), view.topFunctions);
+    shown.resize(shown.size() - leftOut);
+    std::ranges::sort(shown, std::greater{}, [&](const Change *change) { return gainOf(*change); });
+
+    TextTable rows({"change", "%", "self A", "self B", "with callees", "calls A", "calls B", noun});
+    for (const Change *change : shown)
+      rows.add(rowOf(*change, nameOf(*change)), gainOf(*change) > 0 ? Ink::Red : Ink::Green);
+    return fmt::format(
+        "\n{}\n{}{}",
+        inked(fmt::format("Change in {}, by {}", isTimed ? "self time" : "calls", noun), Ink::Bold,
+              view.colour),
+        rows.format(view.colour),
+        leftOut > 0 ? fmt::format("  and {}; see --top\n", counted(leftOut, "smaller change"))
+                    : "");
+  }
+
+  const Comparison &comparison;
+  const View &view;
+  bool isTimed;
+  std::vector<std::string> names;
+};
+
+std::string describeRun(char letter, const std::string &file, const Profile &profile) {
+  return fmt::format("{}: {}, {}, {}\n", letter, printable(file),
+                     counted(profile.totals.ranks, "rank"),
+                     elide(printable(profile.run.command), nameLimit));
+}
+
+Profile loadShown(const std::string &path, const std::string &output) {
+  requireOtherFile(output, path);
+  Profile profile = loadProfile(path);
+  narrow(profile, {});
+  return profile;
+}
+
+} // namespace
+
+std::string formatComparison(const Profile &before, const Profile &after,
+                             const Comparison &comparison, const DiffOptions &options) {
+  const bool isTimed = before.run.timing != Timing::Off && after.run.timing != Timing::Off;
+  const Change &wall = comparison.wallTime;
+  std::string text =
+      describeRun('A', options.before, before) + describeRun('B', options.after, after);
+  text += fmt::format("Wall time: {} to {} ({}{}).\n", formatTime(wall.before.total),
+                      formatTime(wall.after.total),
+                      signedPercent(wall.before.total.seconds, wall.after.total.seconds),
+                      wall.totalChanged ? "" : ", within noise");
+  if (!isTimed)
+    text += "Timing was off in a run, so only calls are compared.\n";
+  else if (std::max(before.totals.ranks, after.totals.ranks) > 1)
+    text += "Times are means per rank; calls are summed over ranks.\n";
+  const DiffText tables(comparison, options.view, isTimed);
+  if (options.rows != Rows::Paths)
+    text += tables.functionTable();
+  if (options.rows != Rows::Functions)
+    text += tables.pathTable();
+  return text;
+}
+
+std::optional<std::string> findRegression(const Comparison &comparison, double percent) {
+  const auto isPast = [&](const Change &change) {
+    const double before = change.before.total.seconds;
+    return change.totalChanged && before > 0 && change.totalGain() > before * percent / 100;
+  };
+  const auto describe = [&](std::string_view what, const Change &change) {
+    return fmt::format("{} is slower by {:.1f}%, which is above the limit of {}%", what,
+                       100 * change.totalGain() / change.before.total.seconds, percent);
+  };
+  if (isPast(comparison.wallTime))
+    return describe("the run", comparison.wallTime);
+  const double major = majorShare * comparison.byPath[rootPath].after.total.seconds;
+  for (const Change &change : comparison.byFunction)
+    if (isPast(change) && change.after.total.seconds >= major)
+      return describe(printable(comparison.functions[change.function].name), change);
+  return std::nullopt;
+}
+
+bool runDiff(DiffOptions options) {
+  const Profile before = loadShown(options.before, options.output);
+  const Profile after = loadShown(options.after, options.output);
+  const Comparison comparison = compareProfiles(before, after);
+  if (const std::optional<Terminal> terminal = terminalAt(options.output))
+    options.view.colour = terminal->colour;
+  writeOutput(options.output, [&](std::ostream &out) {
+    out << formatComparison(before, after, comparison, options);
+  });
+
+  const std::optional<std::string> regression =
+      options.failAbove ? findRegression(comparison, *options.failAbove) : std::nullopt;
+  if (regression)
+    std::cerr << "tickwood: " << *regression << '\n';
+  return !regression;
+}
+
+} // namespace tickwood
