@@ -22,7 +22,7 @@ Function describe(const abi::Descriptor &descriptor) {
   const std::size_t split = labels.find('\n');
   return {.id = descriptor.id != 0 ? descriptor.id
                                    : stableHash(name, static_cast<std::uint64_t>(descriptor.kind)),
-          .name{name},
+          .name = std::string(name),
           .signature = textAt(descriptor, descriptor.signature),
           .symbol = textAt(descriptor, descriptor.symbol),
           .file = textAt(descriptor, descriptor.file),
@@ -30,8 +30,9 @@ Function describe(const abi::Descriptor &descriptor) {
           .kind = descriptor.kind,
           .hooked = !descriptor.folded,
           .folded = descriptor.folded,
-          .stage{descriptor.kind == FunctionKind::Stage ? name : labels.substr(0, split)},
-          .eventClass{labels.substr(split + 1)},
+          .stage =
+              std::string(descriptor.kind == FunctionKind::Stage ? name : labels.substr(0, split)),
+          .eventClass = std::string(labels.substr(split + 1)),
           .hidden = (descriptor.flags & abi::Hidden) != 0};
 }
 
