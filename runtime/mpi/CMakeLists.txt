@@ -1,6 +1,6 @@
 tickwood_sources(sources *.cpp)
 add_library(tickwood-mpi SHARED ${sources})
-target_compile_options(tickwood-mpi PRIVATE -fno-exceptions -fno-rtti)
+target_compile_options(tickwood-mpi PRIVATE -fno-exceptions -fno-rtti -fno-plt)
 target_compile_definitions(tickwood-mpi PRIVATE MPICH_SKIP_MPICXX OMPI_SKIP_MPICXX)
 target_include_directories(tickwood-mpi SYSTEM PRIVATE ${MPI_C_INCLUDE_DIRS})
 target_link_libraries(tickwood-mpi PRIVATE tickwood-core ${MPI_C_LIBRARIES})

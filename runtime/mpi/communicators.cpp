@@ -5,12 +5,30 @@
 namespace tickwood::mpi {
 namespace {
 
-/// Each is a world rank plus one, so that zeroed memory says "not translated yet".
-using WorldRanks = std::atomic<int> *;
+/// In one allocation with `worldRanks`.
+struct Facts {
+  Shape shape;
+  /// For each peer, plus one, so that zeroed memory says "not translated yet".
+  std::atomic<int> *worldRanks;
+};
 
-constinit HandleTable<MPI_Comm, std::atomic<WorldRanks>> translations;
+constinit HandleTable<MPI_Comm, std::atomic<Facts *>> known;
+constinit Facts beingFreed{};
 
-int translate(MPI_Comm communicator, int peer) {
+Shape askShape(MPI_Comm communicator) {
+  Shape shape{};
+  int isInter = 0;
+  PMPI_Comm_rank(communicator, &shape.rank);
+  PMPI_Comm_size(communicator, &shape.size);
+  PMPI_Comm_test_inter(communicator, &isInter);
+  shape.isInter = isInter != 0;
+  shape.peers = shape.size;
+  if (shape.isInter)
+    PMPI_Comm_remote_size(communicator, &shape.peers);
+  return shape;
+}
+
+[[gnu::noinline]] int translate(MPI_Comm communicator, int peer) {
   // A program that uses only sessions has no MPI_COMM_WORLD.
   int hasWorld = 0;
   int hadWorld = 0;
@@ -29,17 +47,25 @@ int translate(MPI_Comm communicator, int peer) {
   return rank;
 }
 
-WorldRanks worldRanksOf(MPI_Comm communicator) {
-  std::atomic<WorldRanks> *shared = translations.findOrAdd(communicator);
+[[gnu::noinline]] void learn(MPI_Comm communicator, std::atomic<Facts *> &shared) {
+  const Shape shape = askShape(communicator);
+  auto *fresh = static_cast<Facts *>(std::calloc(1, sizeof(Facts) + (shape.peers * sizeof(int))));
+  if (fresh == nullptr)
+    return;
+  *fresh = {.shape = shape, .worldRanks = reinterpret_cast<std::atomic<int> *>(fresh + 1)};
+  if (Facts *none = nullptr; !shared.compare_exchange_strong(none, fresh))
+    std::free(fresh);
+}
+
+/// Null if they cannot be kept.
+const Facts *factsOf(MPI_Comm communicator) {
+  std::atomic<Facts *> *shared = known.findOrAdd(communicator);
   if (shared == nullptr)
     return nullptr;
-  WorldRanks ranks = *shared;
-  if (ranks != nullptr)
-    return ranks;
-  auto *fresh = static_cast<WorldRanks>(std::calloc(shapeOf(communicator).peers, sizeof *ranks));
-  if (!shared->compare_exchange_strong(ranks, fresh))
-    std::free(fresh);
-  return *shared;
+  if (*shared == nullptr)
+    learn(communicator, *shared);
+  const Facts *facts = *shared;
+  return facts != &beingFreed ? facts : nullptr;
 }
 
 int topologyOf(MPI_Comm communicator) {
@@ -51,33 +77,33 @@ int topologyOf(MPI_Comm communicator) {
 } // namespace
 
 Shape shapeOf(MPI_Comm communicator) {
-  Shape shape{};
-  int isInter = 0;
-  PMPI_Comm_rank(communicator, &shape.rank);
-  PMPI_Comm_size(communicator, &shape.size);
-  if (communicator != MPI_COMM_WORLD)
-    PMPI_Comm_test_inter(communicator, &isInter);
-  shape.isInter = isInter != 0;
-  shape.peers = shape.size;
-  if (shape.isInter)
-    PMPI_Comm_remote_size(communicator, &shape.peers);
-  return shape;
+  const Facts *facts = factsOf(communicator);
+  return facts != nullptr ? facts->shape : askShape(communicator);
 }
 
 int worldRankOf(MPI_Comm communicator, int peer) {
   if (communicator == MPI_COMM_WORLD)
     return peer;
-  WorldRanks ranks = worldRanksOf(communicator);
-  if (ranks == nullptr)
+  const Facts *facts = factsOf(communicator);
+  if (facts == nullptr)
     return translate(communicator, peer);
-  if (ranks[peer] == 0)
-    ranks[peer] = translate(communicator, peer) + 1;
-  return ranks[peer] - 1;
+  std::atomic<int> &rank = facts->worldRanks[peer];
+  if (rank == 0)
+    rank = translate(communicator, peer) + 1;
+  return rank - 1;
 }
 
-void forgetCommunicator(MPI_Comm communicator) {
-  if (std::atomic<WorldRanks> *ranks = translations.find(communicator))
-    std::free(ranks->exchange(nullptr));
+void beginFreeing(MPI_Comm communicator) {
+  if (std::atomic<Facts *> *shared = known.findOrAdd(communicator))
+    if (Facts *facts = shared->exchange(&beingFreed); facts != &beingFreed)
+      std::free(facts);
+}
+
+void endFreeing(MPI_Comm communicator) {
+  if (std::atomic<Facts *> *shared = known.find(communicator)) {
+    Facts *expected = &beingFreed;
+    shared->compare_exchange_strong(expected, nullptr);
+  }
 }
 
 int destinationCount(MPI_Comm communicator) {

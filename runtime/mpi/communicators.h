@@ -18,8 +18,10 @@ Shape shapeOf(MPI_Comm communicator);
 /// The peer's rank in MPI_COMM_WORLD; negative if it has none.
 int worldRankOf(MPI_Comm communicator, int peer);
 
-/// Before the communicator is freed, since its handle may return.
-void forgetCommunicator(MPI_Comm communicator);
+// Around the freeing of a communicator, since its handle will return. Nothing about it is kept in
+// between, when the program's callbacks may still use it.
+void beginFreeing(MPI_Comm communicator);
+void endFreeing(MPI_Comm communicator);
 
 /// The blocks that this rank passes to a neighbourhood collective.
 int destinationCount(MPI_Comm communicator);

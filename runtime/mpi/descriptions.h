@@ -67,20 +67,24 @@ inline constexpr auto receive = [](Buffer, MPI_Count, MPI_Datatype, int peer, in
 
 inline constexpr auto matchedReceive = [](auto...) { return Transfer{.kind = Kind::Receive}; };
 
-/// With the posted size, for MPI_Isendrecv, whose status MPICH leaves empty.
-inline constexpr auto receiveInExchange = [](Buffer, MPI_Count, MPI_Datatype, int, int,
-                                             Buffer buffer, MPI_Count count, MPI_Datatype type,
-                                             auto... rest) {
+/// For MPI_Isendrecv, whose status MPICH leaves empty.
+inline constexpr auto receiveAsPosted = [](Buffer buffer, MPI_Count count, MPI_Datatype type,
+                                           auto... rest) {
   Transfer transfer = receive(buffer, count, type, rest...);
   if (transfer.kind != Kind::None)
     transfer.bytes = bytesOf(count, type);
   return transfer;
 };
 
-inline constexpr auto receiveInReplace = [](Buffer buffer, MPI_Count count, MPI_Datatype type,
-                                            int peer, int tag, auto... rest) {
-  return receiveInExchange(buffer, count, type, peer, tag, buffer, count, type, rest...);
-};
+template <auto describe>
+inline constexpr auto secondHalf =
+    [](Buffer, MPI_Count, MPI_Datatype, int, int, auto... rest) { return describe(rest...); };
+
+template <auto describe>
+inline constexpr auto replacingHalf =
+    [](Buffer buffer, MPI_Count count, MPI_Datatype type, int, int, auto... rest) {
+      return describe(buffer, count, type, rest...);
+    };
 
 template <auto describe>
 inline constexpr auto partitioned =

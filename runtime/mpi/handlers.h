@@ -9,7 +9,7 @@
 
 namespace tickwood::mpi {
 
-/// A handler that needs no types from mpi.h. It runs under any MPI, and also in nested calls.
+/// A handler that needs no types from mpi.h. It runs under any MPI.
 template <typename Handler> struct Untyped : Handler {};
 template <typename Handler> Untyped(Handler) -> Untyped<Handler>;
 
@@ -103,10 +103,18 @@ inline constexpr auto freeRequest = [](auto call, MPI_Request *request) {
 };
 
 inline constexpr auto freeCommunicator = [](auto call, MPI_Comm *communicator) {
-  if (communicator != nullptr)
-    forgetCommunicator(*communicator);
-  return call(communicator);
+  MPI_Comm handle = communicator != nullptr ? *communicator : MPI_COMM_NULL;
+  beginFreeing(handle);
+  const int result = call(communicator);
+  endFreeing(handle);
+  return result;
 };
+
+/// Calls from inside MPI are not recorded, but a callback there may free what Tickwood knows.
+template <typename Handler>
+inline constexpr bool runsInsideMpi =
+    isUntyped<Handler> || std::is_same_v<const Handler, decltype(freeCommunicator)> ||
+    std::is_same_v<const Handler, decltype(freeRequest)>;
 
 // Each wait is a test that always succeeds.
 

@@ -3,9 +3,8 @@
 //
 // Arguments arrive as whole words, so that they survive another MPI's handles.
 
-#include "runtime/library_calls.h"
 #include "runtime/mpi/handlers.h"
-#include "runtime/thread_state.h"
+#include "runtime/mpi/inline_hooks.h"
 
 #include <atomic>
 
@@ -18,14 +17,9 @@ using Word = std::uintptr_t;
 
 /// The call path of this thread's innermost MPI call. While it is the current path, the caller is
 /// MPI itself. A flag would hide the program's callbacks, and stay set if one of them threw.
-[[gnu::tls_model("initial-exec")]] constinit thread_local Word pathInMpi = 0;
+[[gnu::tls_model("initial-exec")]] constinit thread_local const runtime::Row *pathInMpi = nullptr;
 
 constinit std::atomic<bool> understandsArguments = false;
-
-/// Never 0.
-Word currentPath() {
-  return reinterpret_cast<Word>(runtime::tickwood_thread.position.cursor->node) + 1;
-}
 
 /// The definition that a wrapper hides.
 class Hidden {
@@ -60,29 +54,28 @@ int handleTyped(auto handler, int (*call)(Parameters...), auto... words) {
 }
 
 template <typename Signature, auto handler, typename... Words>
-[[gnu::noinline]] int intercept(abi::Descriptor &descriptor, Hidden &hidden, Words... words) {
+[[gnu::noinline, gnu::flatten]] int intercept(abi::Descriptor &descriptor, Hidden &hidden,
+                                              Words... words) {
+  using Handler = std::remove_const_t<decltype(handler)>;
   void *address = hidden.address();
   const auto forward = reinterpret_cast<int (*)(Words...)>(address);
-  constexpr bool needsTypes = !isUntyped<std::remove_const_t<decltype(handler)>>;
-  const Word outerPath = pathInMpi;
-  if (outerPath == currentPath()) {
-    if constexpr (needsTypes)
-      return forward(words...);
-    else
+  const auto handle = [&] {
+    if constexpr (isUntyped<Handler>)
       return handler(forward, words...);
-  }
-
-  const Word token = runtime::tickwood_call_begin(descriptor);
-  pathInMpi = currentPath();
-  int result = 0;
-  if constexpr (needsTypes)
-    result = understandsArguments
+    else
+      return understandsArguments
                  ? handleTyped(handler, reinterpret_cast<Signature *>(address), words...)
                  : forward(words...);
-  else
-    result = handler(forward, words...);
+  };
+  const runtime::Row *outerPath = pathInMpi;
+  if (outerPath != nullptr && outerPath->node == tickwood_thread.position.cursor->node)
+    return runsInsideMpi<Handler> ? handle() : forward(words...);
+
+  const Word token = beginCall(descriptor);
+  pathInMpi = tickwood_thread.position.cursor;
+  const int result = handle();
   pathInMpi = outerPath;
-  runtime::tickwood_call_end(token);
+  endCall(token);
   return result;
 }
 

@@ -63,6 +63,29 @@ KEEP void invalid(void) {
 }
 // CHECK:      main/invalid/MPI_Send 8
 
+static int onFree(MPI_Comm dying, int key, void *inner, void *unused) {
+  MPI_Barrier(dying);
+  return MPI_Comm_free(inner);
+}
+
+/// A callback's calls count, and a handle that returns stands for its new communicator.
+KEEP void libraryStyle(void) {
+  MPI_Comm outer, inner;
+  int key;
+  MPI_Comm_dup(MPI_COMM_SELF, &outer);
+  MPI_Comm_dup(MPI_COMM_SELF, &inner);
+  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, onFree, &key, NULL);
+  MPI_Comm_set_attr(outer, key, &inner);
+  MPI_Allreduce(out, in, 1, MPI_INT, MPI_SUM, inner);
+  MPI_Comm_free(&outer);
+  MPI_Comm_dup(WORLD, &outer);
+  MPI_Comm_dup(WORLD, &inner);
+  MPI_Allreduce(out, in, 1, MPI_INT, MPI_SUM, outer);
+  MPI_Allreduce(out, in, 1, MPI_INT, MPI_SUM, inner);
+}
+// CHECK: main/libraryStyle/MPI_Allreduce 6 reductions=4 collective_bytes=24
+// CHECK: main/libraryStyle/MPI_Comm_free/onFree/MPI_Barrier 2
+
 KEEP void many(void) {
   MPI_Request requests[100];
   for (int i = 0; i < 50; ++i)
@@ -74,6 +97,13 @@ KEEP void many(void) {
 // CHECK:      main/many/MPI_Irecv 100
 // CHECK-NEXT: main/many/MPI_Isend 100 messages=100 bytes=1600
 // CHECK-NEXT: main/many/MPI_Waitall 2 received_messages=100 received_bytes=1600
+
+/// So many short calls that they are no longer timed.
+KEEP void massive(void) {
+  for (int i = 0; i < 200000; ++i)
+    MPI_Sendrecv(out, 1, MPI_INT, 0, 0, in, 1, MPI_INT, 0, 0, MPI_COMM_SELF, MPI_STATUS_IGNORE);
+}
+// CHECK: main/massive/MPI_Sendrecv 400000 messages=400000 bytes=1600000 received_messages=400000 received_bytes=1600000
 
 KEEP void matched(void) {
   MPI_Request request;
@@ -143,7 +173,9 @@ int main(int argc, char **argv) {
   cancelled();
   derived();
   invalid();
+  libraryStyle();
   many();
+  massive();
   matched();
   nobody();
   persistent();
