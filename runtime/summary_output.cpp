@@ -2,6 +2,7 @@
 
 #include "common/merge.h"
 #include "common/summary.h"
+#include "common/text_table.h"
 #include "runtime/options.h"
 #include "runtime/system.h"
 
@@ -27,8 +28,10 @@ int summaryDescriptor() {
 SummaryOptions fitTerminal() {
   SummaryOptions summary;
   if (winsize size{};
-      systemCall(SYS_ioctl, summaryDescriptor(), TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
+      systemCall(SYS_ioctl, summaryDescriptor(), TIOCGWINSZ, &size) == 0 && size.ws_col > 0) {
     summary.width = size.ws_col;
+    summary.colour = isColourAllowed();
+  }
   return summary;
 }
 
