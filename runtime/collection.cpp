@@ -182,25 +182,6 @@ private:
 
 } // namespace
 
-// The integer sums are exact, so subtracting them loses nothing, however small the deviation.
-Durations durationsOf(const TimedCalls &timed, double secondsPerTick) {
-  const std::uint64_t count = timed.count;
-  if (count == 0)
-    return {};
-  const Ticks total = timed.total;
-  const Unsigned128 squaredTotal = Unsigned128{total} * total;
-  const Unsigned128 squares = std::max(timed.squares(), squaredTotal / count);
-  const double squaredDeviations =
-      static_cast<double>(squares - (squaredTotal / count)) -
-      (static_cast<double>(squaredTotal % count) / static_cast<double>(count));
-  const Ticks max = timed.max;
-  return {.count = count,
-          .mean = static_cast<double>(total) / static_cast<double>(count) * secondsPerTick,
-          .squaredDeviations = std::max(0.0, squaredDeviations) * secondsPerTick * secondsPerTick,
-          .min = static_cast<double>(std::min<Ticks>(timed.min, max)) * secondsPerTick,
-          .max = static_cast<double>(max) * secondsPerTick};
-}
-
 Profile collectProfile(std::string_view ending) {
   Process &state = process();
   const std::lock_guard lock(state.mutex);

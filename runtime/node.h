@@ -2,8 +2,7 @@
 
 #include "common/abi.h"
 #include "common/counters.h"
-#include "runtime/clock.h"
-#include "runtime/relaxed.h"
+#include "runtime/timed_calls.h"
 
 #include <array>
 #include <cstddef>
@@ -14,37 +13,6 @@ namespace tickwood::runtime {
 using Key = std::uint32_t;
 /// Equals no descriptor's key, not even the 0 of a function that was never called.
 inline constexpr Key noKey = ~Key{0};
-
-using Unsigned128 = unsigned __int128;
-
-/// The calls of a node that were timed and have returned. Integers, so the sums are exact.
-struct TimedCalls {
-  Relaxed<std::uint64_t> count;
-  Relaxed<Ticks> total;
-  /// The total, less the timed calls below. The sampler shares it with counted-only callees.
-  Relaxed<Ticks> self;
-  Relaxed<Ticks> min = ~Ticks{0};
-  Relaxed<Ticks> max;
-  Relaxed<std::uint64_t> squaresLow;
-  Relaxed<std::uint64_t> squaresHigh;
-
-  [[gnu::always_inline]] Unsigned128 squares() const {
-    return Unsigned128{squaresHigh} << 64 | squaresLow.get();
-  }
-
-  [[gnu::always_inline]] void add(Ticks duration, Ticks timedBelow) {
-    count += 1;
-    total += duration;
-    self += elapsed(timedBelow, duration);
-    if (duration < min) [[unlikely]]
-      min = duration;
-    if (duration > max) [[unlikely]]
-      max = duration;
-    const Unsigned128 sum = squares() + (Unsigned128{duration} * duration);
-    squaresLow = static_cast<std::uint64_t>(sum);
-    squaresHigh = static_cast<std::uint64_t>(sum >> 64);
-  }
-};
 
 using NodeCounters = std::array<Relaxed<std::uint64_t>, counterCount>;
 
