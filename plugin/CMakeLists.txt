@@ -1,15 +1,20 @@
-tickwood_sources(sources *.cpp)
+# How functions are named, which `tickwood scan` shares.
+set(identitySources fortran_names.cpp host.cpp identity.cpp system_headers.cpp)
+add_library(tickwood-identity STATIC ${identitySources})
+target_include_directories(tickwood-identity SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+target_link_libraries(tickwood-identity PUBLIC tickwood-common)
+target_compile_definitions(tickwood-identity PUBLIC TICKWOOD_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")
+if(NOT LLVM_ENABLE_RTTI)
+  target_compile_options(tickwood-identity PUBLIC -fno-rtti)
+endif()
+
+tickwood_sources(sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(REMOVE_ITEM sources ${identitySources})
 add_library(tickwood-pass MODULE ${sources})
-target_include_directories(tickwood-pass SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 # LLVM's symbols come from the compiler that loads the plugin.
-target_link_libraries(tickwood-pass PRIVATE tickwood-common)
+target_link_libraries(tickwood-pass PRIVATE tickwood-identity)
 target_link_options(tickwood-pass PRIVATE LINKER:--gc-sections)
 target_compile_definitions(tickwood-pass PRIVATE TICKWOOD_VERSION="${PROJECT_VERSION}")
-set_source_files_properties(host.cpp PROPERTIES COMPILE_DEFINITIONS
-                                                TICKWOOD_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")
-if(NOT LLVM_ENABLE_RTTI)
-  target_compile_options(tickwood-pass PRIVATE -fno-rtti)
-endif()
 install(TARGETS tickwood-pass DESTINATION lib)
 
 # Tells the launcher which compilers can load the plugin.

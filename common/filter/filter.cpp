@@ -141,6 +141,8 @@ std::vector<std::uint32_t> Filter::matchingRules(const FilterSubject &subject) c
   return indexes;
 }
 
+unsigned Filter::lineOfRule(std::uint32_t index) const { return rules->parsed.rules[index].line; }
+
 std::string Filter::describeRule(std::uint32_t index) const {
   const Rule &rule = rules->parsed.rules[index];
   return fmt::format("{}:{}: {}", rules->path, rule.line, spellRule(rule));

@@ -60,6 +60,7 @@ public:
   [[nodiscard]] std::size_t ruleCount() const;
   /// Each once, in order, whether or not it has the last word.
   [[nodiscard]] std::vector<std::uint32_t> matchingRules(const FilterSubject &subject) const;
+  [[nodiscard]] unsigned lineOfRule(std::uint32_t index) const;
   /// `path:line: text`
   [[nodiscard]] std::string describeRule(std::uint32_t index) const;
 
