@@ -100,9 +100,12 @@ public:
   }
 
   void addUnmatchedRules() {
-    if (const std::vector<std::string> &rules = profile.run.unmatchedRules; !rules.empty())
-      warn(fmt::format("{} matched no function: {}", counted(rules.size(), "filter rule"),
-                       firstFew(rules)));
+    const std::vector<std::string> &rules = profile.run.unmatchedRules;
+    for (const std::string &rule : std::span(rules).first(std::min(rules.size(), maxListed)))
+      warn("Matched no function: " + elide(printable(rule), maxQuotedLength));
+    if (rules.size() > maxListed)
+      warn(fmt::format("Nor did {}; --format json lists all.",
+                       counted(rules.size() - maxListed, "other rule")));
   }
 
   void addCostOfMeasuring() {

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 
 tickwood_sources(sources unit/*.cpp)
 if(TICKWOOD_RUNTIME_ONLY)
-  list(FILTER sources EXCLUDE REGEX "/tools_test\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/(tools|reports)_test\\.cpp$")
 endif()
 add_executable(unit-tests ${sources})
 target_link_libraries(unit-tests PRIVATE tickwood-common $<TARGET_NAME_IF_EXISTS:tickwood-tools>
@@ -12,6 +12,8 @@ add_test(NAME unit COMMAND unit-tests)
 if(TICKWOOD_RUNTIME_ONLY)
   return()
 endif()
+
+add_subdirectory(fuzz)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_package(MPI COMPONENTS C)

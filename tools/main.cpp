@@ -18,6 +18,10 @@ namespace {
 constexpr int slowerStatus = 1;
 constexpr int failureStatus = 2;
 
+CLI::Option *limitTo(CLI::Option *option, const std::vector<std::string> &words) {
+  return option->check(CLI::IsMember(words))->option_text("{" + CLI::detail::join(words) + "}");
+}
+
 /// An option whose `words` stand for the values of an enumeration, in order.
 template <typename Enum>
 CLI::Option *addChoice(CLI::App &app, const std::string &name, auto &target,
@@ -25,9 +29,7 @@ CLI::Option *addChoice(CLI::App &app, const std::string &name, auto &target,
   const auto choose = [&target, words](const std::string &word) {
     target = static_cast<Enum>(std::ranges::find(words, word) - words.begin());
   };
-  return app.add_option_function<std::string>(name, choose, help)
-      ->check(CLI::IsMember(words))
-      ->type_name("");
+  return limitTo(app.add_option_function<std::string>(name, choose, help), words);
 }
 
 /// Takes `5` and `5%` alike.
@@ -59,9 +61,7 @@ void addOutput(CLI::App &app, std::string &output) {
 }
 
 CLI::Option *addFormat(CLI::App &app, std::string &format, const std::vector<std::string> &names) {
-  return app.add_option("-f,--format", format, "What to write; by default text")
-      ->check(CLI::IsMember(names))
-      ->type_name("");
+  return limitTo(app.add_option("-f,--format", format, "What to write; by default text"), names);
 }
 
 void addNamesAndTop(CLI::App &app, View &view, const std::string &topHelp) {
@@ -94,10 +94,10 @@ void addReport(CLI::App &app, ReportOptions &options) {
   CLI::Option *why =
       report
           ->add_option("--why", options.why, "Explain why a function is, or is not, in the profile")
-          ->type_name("NAME")
+          ->option_text("NAME")
           ->excludes(format);
   report->add_option("--callers", options.callers, "Show who calls a function")
-      ->type_name("NAME")
+      ->option_text("NAME")
       ->excludes(format, why);
 
   report->option_defaults()->group("What to keep");
@@ -106,7 +106,7 @@ void addReport(CLI::App &app, ReportOptions &options) {
     report->add_option(name, numbers, help)
         ->delimiter(',')
         ->allow_extra_args(false)
-        ->type_name("N,M");
+        ->option_text("N,M");
   };
   addNumbers("--rank", options.scope.ranks, "These ranks");
   addNumbers("--thread", options.scope.threads, "These threads of each rank");
