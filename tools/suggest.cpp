@@ -21,6 +21,11 @@ constexpr double shareOfRun = 0.001;
 
 constexpr std::size_t commentColumn = 40;
 
+/// Unquoted, `operator*` would exclude the other operators too.
+std::string patternFor(const std::string &name) {
+  return name.find_first_of("*?") == std::string::npos ? name : '"' + name + '"';
+}
+
 } // namespace
 
 std::string suggestFilter(const Profile &profile) {
@@ -70,7 +75,7 @@ std::string suggestFilter(const Profile &profile) {
   const std::vector<std::string> names =
       displayNames(profile.functions, chosen, all, unlimitedName);
   for (std::size_t index = 0; index < costly.size(); ++index)
-    text += fmt::format("exclude {:{}} # {}, saves {}\n", names[index], commentColumn,
+    text += fmt::format("exclude {:{}} # {}, saves {}\n", patternFor(names[index]), commentColumn,
                         counted(costly[index].calls, "call"), describe(costOf(costly[index])));
   return text;
 }
