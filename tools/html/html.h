@@ -1,0 +1,23 @@
+#pragma once
+
+// Reports as one web page that needs no other file. docs/html.md describes them.
+
+#include "common/comparison.h"
+#include "common/summary.h"
+
+#include <ostream>
+
+namespace tickwood {
+
+void writeHtml(const Profile &profile, const SummaryOptions &view, std::ostream &out);
+
+struct ComparedRun {
+  std::string_view file;
+  const Profile &profile;
+};
+
+void writeComparisonHtml(const ComparedRun &before, const ComparedRun &after,
+                         const Comparison &comparison, const SummaryOptions &view,
+                         std::ostream &out);
+
+} // namespace tickwood

@@ -1,0 +1,121 @@
+'use strict';
+
+// Which figures the page of one profile shows.
+
+/** @typedef {Omit<Column, 'key'> & {key: Figure, detail: (row: number) => string}} FigureColumn */
+
+/** Counters by their names in the data. Those with a hint also get a column. */
+const counters = [
+  {name: 'flops', title: 'Flops', hint: 'Floating-point operations'},
+  {name: 'messages', title: 'Messages', hint: 'Point-to-point sends'},
+  {name: 'bytes', title: 'Sent', hint: 'Bytes of point-to-point sends', isBytes: true},
+  {name: 'received_messages', title: 'Receives'},
+  {name: 'received_bytes', title: 'Received', isBytes: true},
+  {name: 'reductions', title: 'Reductions'},
+  {name: 'collective_bytes', title: 'In collectives', isBytes: true},
+  {name: 'one_sided_calls', title: 'One-sided calls'},
+  {name: 'one_sided_bytes', title: 'One-sided', isBytes: true},
+  {name: 'file_bytes', title: 'File I/O', isBytes: true},
+  {name: 'allocations', title: 'Allocations'},
+  {name: 'allocated_bytes', title: 'Allocated', hint: 'Heap bytes allocated', isBytes: true},
+  {name: 'heap_peak', title: 'Heap peak', isBytes: true},
+];
+
+/**
+ * A time, marked where it is an estimate.
+ * @param {Rows} rows
+ * @param {string} name
+ * @param {string} title
+ * @param {string} hint
+ * @returns {FigureColumn}
+ */
+function timeColumn(rows, name, title, hint) {
+  const [key, isEstimated, error] = ['', 'Estimated', 'Error'].map(end => rows.figure(name + end));
+  const text = (/** @type {number} */ row) => (isEstimated(row) ? '~' : '') + formatTime(key(row));
+  return {title, hint: `${hint}. ~ marks an estimate from sampling`, key, text,
+    detail: row => text(row) + (error(row) ? ` ± ${formatTime(error(row))}` : '')};
+}
+
+/**
+ * A count of calls, marked where some files folded the function into its callers.
+ * @param {Rows} rows
+ * @param {string} name
+ * @param {string} title
+ * @returns {FigureColumn}
+ */
+function callsColumn(rows, name, title) {
+  const key = rows.figure(name);
+  const mark = (/** @type {number} */ row) => rows.label(row).partial ? '>' : '';
+  return {title, hint: 'Summed over ranks and threads. > marks a partial count', key, width: '110px',
+    text: row => mark(row) + formatCount(key(row)),
+    detail: row => row ? mark(row) + formatExact(key(row)) : ''};
+}
+
+/**
+ * @param {PageData} data
+ * @param {Columns} table
+ * @param {'total' | 'self'} leading The time that orders the rows, and that `min` and `max` are of.
+ * @returns {Sheet}
+ */
+function profileSheet(data, table, leading) {
+  const rows = new Rows(table, data.labels);
+  const [min, max, minRank, maxRank, shortest, longest, open] =
+      ['min', 'max', 'minRank', 'maxRank', 'shortest', 'longest', 'open'].map(name => rows.figure(name));
+  const total = timeColumn(rows, 'total', 'Total', 'Time with callees');
+  const self = timeColumn(rows, 'self', 'Self', 'Time without callees');
+  const calls = callsColumn(rows, 'calls', 'Calls');
+  const [first, second] = leading === 'total' ? [total, self] : [self, total];
+  const share = (/** @type {number} */ row) => ratio(first.key(row), total.key(0));
+  const imbalance = (/** @type {number} */ row) => ratio(max(row), (row ? first : total).key(row));
+
+  /** @type {Column[]} */
+  const columns = data.timed ? [first, {title: 'Share', hint: `${first.title} time, of the whole`,
+    key: share, bar: share, text: row => formatShare(share(row))}, second, calls] : [calls];
+  if (table.max) {
+    columns.push({title: 'Max/mean', hint: `${first.title} time on the slowest rank, over the mean`,
+      key: imbalance, text: row => imbalance(row) ? imbalance(row).toFixed(2) : '',
+      tone: row => imbalance(row) > 1.2 && share(row) > 0.01 ? 'worse' : ''});
+  }
+  const counts = counters.filter(({name}) => table[name]).map(({name, title, hint, isBytes}) => {
+    const key = rows.figure(name);
+    const format = isBytes ? formatBytes : formatCount;
+    return {title, hint: hint ? `${hint}, with callees` : '', key,
+      text: (/** @type {number} */ row) => key(row) ? format(key(row)) : ''};
+  });
+  columns.push(...counts.filter(count => count.hint));
+
+  return {rows, columns, order: columns[0], describe: row => ({label: rows.label(row), facts: [
+    ...(data.timed ? [total, self] : []).map(time => [time.title,
+      `${time.detail(row)} (${formatShare(ratio(time.key(row), total.key(0)))})`]),
+    ['Calls', calls.detail(row)],
+    ['Timed calls', longest(row) ? `${formatTime(shortest(row))} to ${formatTime(longest(row))}` : ''],
+    [`${first.title} by rank`, row && max(row) ? `${formatTime(min(row))} (rank ${minRank(row)}) to ` +
+      `${formatTime(max(row))} (rank ${maxRank(row)})` : ''],
+    ['Threads still here', open(row) ? formatExact(open(row)) : ''],
+    ...counts.map(count => [count.title, count.text(row)]),
+  ]})};
+}
+
+/**
+ * @param {PageData} data
+ * @param {Sheet} sheet
+ * @returns {Flame}
+ */
+function profileFlame(data, {rows, order}) {
+  const isEstimated = rows.figure('totalEstimated');
+  const allCalls = rows.figure('allCalls');
+  const legend = [['function', 'Function'], ['mpi', 'MPI'], ['openmp', 'OpenMP'],
+    ['region', 'Region'], ['stage', 'Stage']].filter(([kind]) => data.labels.some(
+      (label, index) => label.name && kindNames[label.kind] === kind &&
+        (rows.columns.label || []).includes(index)));
+  if (data.paths.totalEstimated) legend.push(['placeholder estimated', '~ Estimated by sampling']);
+  return {
+    measures: [data.timed ?
+      {title: 'Time', weight: rows.figure('total'), format: formatTime, text: order.text} :
+      {title: 'Calls', weight: allCalls, format: formatCount, text: order.text}],
+    tone: row => kindNames[rows.label(row).kind] + (isEstimated(row) ? ' estimated' : ''),
+    // Steps of the golden ratio keep neighbours apart.
+    shade: row => rows.labelIndex(row) * 0.618034 % 1,
+    legend,
+  };
+}

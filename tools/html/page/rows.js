@@ -1,0 +1,95 @@
+'use strict';
+
+/** @typedef {(row: number) => number} Figure */
+
+/** The classes that colour a label, in the order of FunctionKind. */
+const kindNames = ['function', 'mpi', 'openmp', 'placeholder', 'region', 'stage'];
+
+/**
+ * @param {Columns} columns
+ * @param {string} name
+ * @returns {Figure}
+ */
+function figureOf(columns, name) {
+  const values = columns[name];
+  return values ? row => values[row] : () => 0;
+}
+
+/** A tree of labelled rows under row 0. It may be very deep, so nothing here recurses. */
+class Rows {
+  /**
+   * @param {Columns} columns
+   * @param {Label[]} labels
+   */
+  constructor(columns, labels) {
+    this.columns = columns;
+    this.labels = labels;
+    this.size = columns.label ? columns.label.length : 1;
+    this.parent = this.figure('parent');
+    this.labelIndex = this.figure('label');
+    this.depth = new Uint32Array(this.size);
+    this.firstChild = new Uint32Array(this.size);
+    this.nextSibling = new Uint32Array(this.size);
+    for (let row = 1; row < this.size; ++row) this.depth[row] = this.depth[this.parent(row)] + 1;
+    for (let row = this.size - 1; row > 0; --row) {
+      this.nextSibling[row] = this.firstChild[this.parent(row)];
+      this.firstChild[this.parent(row)] = row;
+    }
+  }
+
+  /** @param {string} name */
+  figure(name) {
+    return figureOf(this.columns, name);
+  }
+
+  /** @param {number} row */
+  label(row) {
+    return this.labels[this.labelIndex(row)];
+  }
+
+  /** @param {number} row */
+  children(row) {
+    const children = [];
+    for (let child = this.firstChild[row]; child; child = this.nextSibling[child])
+      children.push(child);
+    return children;
+  }
+
+  /**
+   * From the root down to the row's parent.
+   * @param {number} row
+   */
+  ancestors(row) {
+    const ancestors = [];
+    while (row > 0) ancestors.push(row = this.parent(row));
+    return ancestors.reverse();
+  }
+
+  /**
+   * Marks the rows that have a matching row below them.
+   * @param {boolean[]} matches By label.
+   */
+  above(matches) {
+    const marks = new Uint8Array(this.size);
+    for (let row = this.size - 1; row > 0; --row)
+      if (marks[row] || matches[this.labelIndex(row)]) marks[this.parent(row)] = 1;
+    return marks;
+  }
+
+  /**
+   * The share of the whole that is in matching rows. Matches inside matches count once.
+   * @param {boolean[]} matches By label.
+   * @param {Figure} weight
+   */
+  shareOf(matches, weight) {
+    const inside = new Uint8Array(this.size);
+    let sum = 0;
+    for (let row = 1; row < this.size; ++row) {
+      inside[row] = inside[this.parent(row)];
+      if (inside[row] || !matches[this.labelIndex(row)]) continue;
+      inside[row] = 1;
+      sum += weight(row);
+    }
+    return ratio(sum, weight(0));
+  }
+}
