@@ -41,10 +41,14 @@ std::size_t expectedRules(std::string_view text) {
   return std::min<std::size_t>(std::ranges::count(text, '\n'), text.size() / 8) + 1;
 }
 
+void makeLowerCase(std::string &text) {
+  for (char &c : text)
+    c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+}
+
 std::string lowerCase(std::string_view text) {
   std::string result(text);
-  for (char &c : result)
-    c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  makeLowerCase(result);
   return result;
 }
 

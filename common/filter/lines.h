@@ -18,6 +18,7 @@ std::string excerpt(std::string_view text);
 /// How many rules to make room for.
 std::size_t expectedRules(std::string_view text);
 
+void makeLowerCase(std::string &text);
 std::string lowerCase(std::string_view text);
 
 /// The lines of a filter file, however it was saved, and messages about them.

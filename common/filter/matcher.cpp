@@ -27,14 +27,17 @@ std::size_t findEllipsis(std::string_view name) {
 /// `operator*` and `f(char*)` are names as well as globs, so a pattern is filed as both.
 void addNamePattern(Entries &entries, const Pattern &pattern, std::uint32_t rule) {
   const std::string_view name = TaggedName::split(pattern.text).name;
-  entries.push_back({.pattern = std::string(name), .rule = rule, .isExact = true});
+  const bool isGlob = !pattern.isLiteral && std::ranges::any_of(name, isGlobSyntax);
+  // Of names, only an operator's ends in a star.
+  if (!isGlob || !name.ends_with('*') || name.find("operator") != notFound)
+    entries.push_back({.pattern = std::string(name), .rule = rule, .isExact = true});
   if (const std::size_t gap = findEllipsis(name); gap != notFound)
     entries.push_back({.pattern = escapeGlob(name.substr(0, gap)) + '*' +
                                   escapeGlob(name.substr(gap + ellipsis.size())),
                        .rule = rule,
                        .isGlob = true,
                        .isExact = true});
-  if (!pattern.isLiteral && std::ranges::any_of(name, isGlobSyntax))
+  if (isGlob)
     entries.push_back({.pattern = std::string(name), .rule = rule, .isGlob = true});
 }
 
@@ -64,13 +67,14 @@ void addForeignPattern(Entries &entries, const Pattern &pattern, std::uint32_t r
       addGlob(entries, std::move(glob), rule);
     return;
   }
+  if (pattern.target == Target::Signature)
+    if (SignatureGlob parts = SignatureGlob::split(pattern.text); parts.name != pattern.text) {
+      addGlob(entries, std::move(parts.name), rule);
+      entries.back().isPartOfSignature = true;
+      if (parts.isCertain)
+        return;
+    }
   addGlob(entries, pattern.text, rule);
-  if (pattern.target != Target::Signature)
-    return;
-  if (std::string name = SignatureGlob::split(pattern.text).name; name != pattern.text) {
-    addGlob(entries, std::move(name), rule);
-    entries.back().isPartOfSignature = true;
-  }
 }
 
 /// `*Mesh*` is no request for the members of std::vector<Mesh>.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace tickwood {
 namespace {
@@ -20,14 +21,16 @@ std::size_t firstTwoBytes(std::string_view text) {
 } // namespace
 
 PatternIndex::PatternIndex(std::vector<Entry> patterns)
-    : entries(std::move(patterns)), buckets(std::bit_ceil(4 * entries.size()), noEntry) {
+    : entries(std::move(patterns)), buckets(std::bit_ceil(2 * entries.size()), noEntry) {
   links.reserve(entries.size());
+  std::string folded;
   for (const Entry &entry : entries) {
-    const std::size_t key = chooseKey(lowerCase(entry.pattern), entry.isGlob);
-    std::uint32_t &first = buckets[key & (buckets.size() - 1)];
-    links.push_back({.key = key, .next = first});
-    first = links.size() - 1;
+    makeLowerCase(folded.assign(entry.pattern));
+    links.push_back({.key = chooseKey(folded, entry.isGlob)});
   }
+  // A loop of its own lets the cache misses overlap.
+  for (std::uint32_t index = 0; index < links.size(); ++index)
+    links[index].next = std::exchange(buckets[links[index].key & (buckets.size() - 1)], index);
 }
 
 std::size_t PatternIndex::keyOf(Place place, std::string_view part) {

@@ -4,11 +4,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
 namespace tickwood {
 namespace {
+
+constexpr std::size_t longestKeyword = std::string_view("scorep_region_names_begin").size();
 
 enum class Block : std::uint8_t { None, Files, Regions };
 
@@ -42,7 +45,7 @@ private:
     // Score-P's keywords are in capitals, so after a pattern `include` is a function.
     bool followsPattern = false;
     for (std::string_view word = takeWord(line); !word.empty(); word = takeWord(line)) {
-      const bool isInCapitals = word.find_first_of("deis") == std::string_view::npos;
+      const bool isInCapitals = std::ranges::none_of(word, [](char c) { return c >= 'a'; });
       if ((isInCapitals || !followsPattern) && takeKeyword(word))
         continue;
       if (word.starts_with("!$omp")) {
@@ -55,6 +58,8 @@ private:
   }
 
   bool takeKeyword(std::string_view word) {
+    if (word.size() > longestKeyword)
+      return false;
     const std::string keyword = lowerCase(word);
     if (keyword == "scorep_file_names_begin" || keyword == "scorep_region_names_begin") {
       if (block != Block::None)

@@ -40,6 +40,8 @@ std::string_view withoutReturnType(std::string_view front, bool hasParameters) {
   int depth = 0;
   for (std::size_t at = 0; at + 1 < front.size() && at < plain.size(); ++at) {
     const char c = plain[at];
+    if (isWordCharacter(c))
+      continue;
     depth += static_cast<int>(c == '<' || c == '(') - static_cast<int>(c == '>' || c == ')');
     const bool endsStar = plain.substr(0, at + 1).ends_with("[*]") ||
                           (c == '*' && starSeparates && !plain.substr(0, at).ends_with("::"));
@@ -91,9 +93,11 @@ SignatureGlob SignatureGlob::split(std::string_view glob) {
   const std::size_t open = findParameters(glob);
   std::string name(withoutReturnType(glob.substr(0, open), open < glob.size()));
   // GCC writes `Box<T>::size() [with T = int]`.
-  if (glob.find("[with") != notFound || glob.find("[[]with") != notFound)
+  if (glob.ends_with(']') && glob.find("with ", open) != notFound)
     name = shortName(name);
-  return {.name = std::move(name), .parameters = glob.substr(open)};
+  return {.name = std::move(name),
+          .parameters = glob.substr(open),
+          .isCertain = glob.find('*') > open && glob.find(')') + 1 == glob.size()};
 }
 
 bool parametersAgree(std::string_view parameters, std::string_view name,

@@ -11,6 +11,7 @@ namespace tickwood {
 struct SignatureGlob {
   std::string name;
   std::string_view parameters; ///< From the opening parenthesis; empty if there is none.
+  bool isCertain = false;      ///< No wildcard or enclosing function allows another reading.
 
   static SignatureGlob split(std::string_view glob);
 };

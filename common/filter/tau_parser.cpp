@@ -44,12 +44,13 @@ std::string routineGlob(std::string_view text) {
   if (text.ends_with(" C"))
     text = trimmed(text.substr(0, text.size() - 2));
   std::string glob;
-  glob.reserve(text.size());
-  for (const char c : text) {
-    if (c == '*' || c == '[')
-      glob += escapeGlob({&c, 1});
-    else
-      glob += c == '#' ? '*' : c;
+  glob.reserve(text.size() + 8);
+  const auto isSpecial = [](char c) { return c == '*' || c == '[' || c == '#'; };
+  while (!text.empty()) {
+    const std::string_view plain{text.begin(), std::ranges::find_if(text, isSpecial)};
+    const std::string_view special = text.substr(plain.size(), 1);
+    glob.append(plain).append(special == "#" ? "*" : escapeGlob(special));
+    text.remove_prefix(plain.size() + special.size());
   }
   return glob;
 }
@@ -88,12 +89,18 @@ Rule ruleOf(const Entry &entry, bool isClassicDialect) {
   return rule;
 }
 
+/// A line that starts or ends a block, in lower case; empty for any other.
+std::string keywordOf(std::string_view line) {
+  const std::string start = lowerCase(line.substr(0, 6));
+  return start == "begin_" || start.starts_with("end_") ? lowerCase(withoutComment(line)) : "";
+}
+
 std::vector<Entry> readEntries(FilterLines &lines, std::vector<std::string> &warnings) {
   std::vector<Entry> entries;
   std::string block;
   for (bool isList = false; lines.next();) {
     const std::string_view line = lines.line();
-    const std::string word = lowerCase(withoutComment(line.substr(0, 40)));
+    const std::string word = keywordOf(line);
     if (block.empty() && word.starts_with("begin_")) {
       block = word.substr(6);
       isList = block == "include_list" || block == "exclude_list" || block == "file_include_list" ||
@@ -102,7 +109,7 @@ std::vector<Entry> readEntries(FilterLines &lines, std::vector<std::string> &war
         warnings.push_back(lines.message(fmt::format(
             "{} is ignored; only lists of routines and of files apply", excerpt(line))));
     } else if (block.empty()) {
-      if (!word.empty())
+      if (!withoutComment(line).empty())
         lines.fail(fmt::format("'{}' is outside any BEGIN_ and END_ lines", excerpt(line)));
     } else if (word.starts_with("end_") && word.substr(4) == block) {
       block.clear();

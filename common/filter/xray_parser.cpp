@@ -45,7 +45,7 @@ private:
     const std::string prefix = lowerCase(trimmed(line.substr(0, colon)));
     const std::size_t equals = line.find('=');
     const std::string_view text = trimmed(line.substr(0, equals).substr(colon + 1));
-    const bool keepsArguments = lowerCase(line).ends_with("=arg1");
+    const bool keepsArguments = equals != notFound && lowerCase(line.substr(equals)) == "=arg1";
     const bool isFile = prefix == "src";
     if (!isFile && prefix != "fun")
       ignore(line, "only fun: and src: entries apply");
