@@ -6,12 +6,14 @@ find_path(PUGIXML_INCLUDE_DIR pugixml.hpp REQUIRED)
 find_library(PUGIXML_LIBRARY NAMES libpugixml.a pugixml REQUIRED)
 find_library(TICKWOOD_ZLIB_LIBRARY NAMES libz.a z REQUIRED)
 
+add_subdirectory(html)
+
 tickwood_sources(sources *.cpp report/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(tickwood-tools STATIC ${sources})
 target_include_directories(tickwood-tools SYSTEM PUBLIC ${RAPIDJSON_INCLUDE_DIR} ${PUGIXML_INCLUDE_DIR})
 target_compile_definitions(tickwood-tools PRIVATE TICKWOOD_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")
-target_link_libraries(tickwood-tools PUBLIC tickwood-common ${PUGIXML_LIBRARY} ${TICKWOOD_ZLIB_LIBRARY})
+target_link_libraries(tickwood-tools PUBLIC tickwood-html tickwood-common ${PUGIXML_LIBRARY} ${TICKWOOD_ZLIB_LIBRARY})
 
 add_executable(tickwood-command main.cpp)
 set_target_properties(tickwood-command PROPERTIES OUTPUT_NAME tickwood)

@@ -2,6 +2,7 @@
 
 #include "common/text.h"
 #include "common/text_table.h"
+#include "tools/html/html.h"
 #include "tools/output.h"
 #include "tools/profile_input.h"
 
@@ -179,7 +180,11 @@ bool runDiff(DiffOptions options) {
   if (const std::optional<Terminal> terminal = terminalAt(options.output))
     options.view.colour = terminal->colour;
   writeOutput(options.output, [&](std::ostream &out) {
-    out << formatComparison(before, after, comparison, options);
+    if (options.format == "html")
+      writeComparisonHtml({options.before, before}, {options.after, after}, comparison,
+                          options.view, out);
+    else
+      out << formatComparison(before, after, comparison, options);
   });
 
   const std::optional<std::string> regression =

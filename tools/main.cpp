@@ -139,7 +139,7 @@ void addDiff(CLI::App &app, DiffOptions &options, int &status) {
   CLI::App *diff = app.add_subcommand("diff", "Show what got slower or faster between two runs");
   diff->add_option("A", options.before, "The profile to compare with")->required()->type_name("");
   diff->add_option("B", options.after, "The new profile")->required()->type_name("");
-  addFormat(*diff, options.format, {"text"});
+  addFormat(*diff, options.format, {"text", "html"});
   addOutput(*diff, options.output);
   addPercent(*diff, "--fail-above", options.failAbove, 1,
              "Exit with 1 if the run, or a function with 5% of it, is this much slower");

@@ -3,6 +3,7 @@
 #include "common/error.h"
 #include "common/text.h"
 #include "tools/function_search.h"
+#include "tools/html/html.h"
 #include "tools/output.h"
 #include "tools/profile_input.h"
 #include "tools/progress.h"
@@ -35,6 +36,7 @@ constexpr std::array formats{
     Format{.name = "ranks", .write = writeRanks},
     Format{.name = "json", .write = writeJson},
     Format{.name = "csv", .write = writeCsv},
+    Format{.name = "html", .write = writeHtml},
     Format{.name = "xml", .write = writeXml, .appliesThreshold = true},
     Format{.name = "folded", .write = writeFolded, .repeatsCallers = true},
     Format{.name = "mathematica", .write = writeMathematica},
