@@ -129,7 +129,9 @@ template <typename... Parameters> constexpr int parameterCount(int (*)(Parameter
 
 #define CALL(name, count, handler)                                                                 \
   static_assert(parameterCount(PMPI_##name) == (count));                                           \
-  static constinit runtime::NamedDescriptor descriptorOf##name("MPI_" #name, FunctionKind::Mpi);   \
+  namespace {                                                                                      \
+  constinit runtime::NamedDescriptor descriptorOf##name("MPI_" #name, FunctionKind::Mpi);          \
+  }                                                                                                \
   WRAPPER(MPI_##name, name, count, handler)                                                        \
   WRAPPER(PMPI_##name, name, count, handler)
 
