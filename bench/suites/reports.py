@@ -11,7 +11,6 @@ from harness.tools import PROFILE, TICKWOOD
 from suites.paths import PROGRAM
 
 
-
 def commands(bench: Bench) -> dict[str, list[str]]:
     usage = execute([bench.tickwood, "report", "--help"], bench.scratch).output
     formats = re.findall(r"--format \{(.*?)\}", usage)[0].split(",")
