@@ -21,6 +21,17 @@ struct Entry {
   bool includes = false;
 };
 
+/// Spaces within an entry matter, and editors put other blanks in their place.
+std::string withPlainSpaces(std::string_view text) {
+  std::string plain;
+  for (std::size_t at = text.find(noBreakSpace); at != notFound; at = text.find(noBreakSpace)) {
+    plain.append(text.substr(0, at)).append(" ");
+    text.remove_prefix(at + noBreakSpace.size());
+  }
+  std::ranges::replace(plain.append(text), '\t', ' ');
+  return plain;
+}
+
 /// In a routine `#` is also the wildcard, so only one that stands apart can start a comment.
 std::string_view withoutTrailingComment(std::string_view text, bool isFile) {
   for (std::size_t at = text.find('#', 1); at != notFound; at = text.find('#', at + 1)) {
@@ -131,7 +142,8 @@ std::vector<Entry> readEntries(FilterLines &lines, std::vector<std::string> &war
 
 ParsedFilter parseTauFilter(std::string_view text, std::string_view path) {
   ParsedFilter parsed{.judgesFilesApart = true};
-  FilterLines lines(text, path);
+  const std::string spaced = withPlainSpaces(text);
+  FilterLines lines(spaced, path);
   const std::vector<Entry> entries = readEntries(lines, parsed.warnings);
   const bool isClassicDialect = std::ranges::any_of(entries, isClassic);
   parsed.rules.reserve(entries.size());

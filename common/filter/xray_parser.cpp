@@ -43,7 +43,7 @@ private:
     if (colon == notFound || colon + 1 == line.size())
       lines.fail(fmt::format("expected fun:PATTERN or src:PATTERN, not '{}'", excerpt(line)));
     const std::string prefix = lowerCase(trimmed(line.substr(0, colon)));
-    const std::size_t equals = line.find('=');
+    const std::size_t equals = line.find('=', colon);
     const std::string_view text = trimmed(line.substr(0, equals).substr(colon + 1));
     const bool keepsArguments = equals != notFound && lowerCase(line.substr(equals)) == "=arg1";
     const bool isFile = prefix == "src";

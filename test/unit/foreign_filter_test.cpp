@@ -77,12 +77,13 @@ TEST(XRayFilter, RanksEntriesWhateverTheirOrder) {
             "04");
   EXPECT_EQ(selectedBy("[never]\nfun:Atom::pack\nfun:_ZN4Atom4packE[a-z]*"), "01345");
   EXPECT_TRUE(Filter::parse("fun:main=arg1", "f").declarations(program[0]).keepsArguments);
+  EXPECT_EQ(Filter::parse("[never]\nfun=a:b", "f").warnings(true).size(), 1U);
 }
 
 TEST(ForeignFilter, ReadsAFileHoweverItWasSaved) {
   for (const std::string text :
        {"scorep_region_names_begin # a\r\n\tExclude\tinit\t# b\r\nScorep_Region_Names_End",
-        "begin_exclude_list # a\r\n\tinit\t# b\r\n # c\r\nEnd_Exclude_List",
+        "begin_exclude_list # a\r\n\tvoid\u00a0init()\tC\t# b\r\n # c\r\nEnd_Exclude_List",
         " # a\r\n[Never] # b\r\n\tFUN:init\t# c"})
     EXPECT_EQ(selectedBy("\xef\xbb\xbf" + text), "02345") << text;
 }
