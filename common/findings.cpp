@@ -23,6 +23,11 @@ bool canWait(const Function &function) {
          function.name != "MPI_Finalize";
 }
 
+/// Of `file:line: rule`.
+std::string_view withoutDirectory(std::string_view rule) {
+  return rule.substr(rule.rfind('/', rule.find(": ")) + 1);
+}
+
 std::string firstFew(const std::vector<std::string> &items) {
   std::string text;
   for (std::size_t index = 0; index < std::min(items.size(), maxListed); ++index)
@@ -102,7 +107,7 @@ public:
   void addUnmatchedRules() {
     const std::vector<std::string> &rules = profile.run.unmatchedRules;
     for (const std::string &rule : std::span(rules).first(std::min(rules.size(), maxListed)))
-      warn("Matched no function: " + elide(printable(rule), maxQuotedLength));
+      warn("Matched no function: " + elide(printable(withoutDirectory(rule)), maxQuotedLength));
     if (rules.size() > maxListed)
       warn(fmt::format("Nor did {}; --format json lists all.",
                        counted(rules.size() - maxListed, "other rule")));

@@ -138,11 +138,11 @@ TEST(Findings, TellWaitingFromSlowness) {
   Profile profile = job();
   profile.run.jobSize = 3;
   profile.run.timedCallCost = 0.1;
-  profile.run.unmatchedRules = {"f:1: include typo"};
+  profile.run.unmatchedRules = {"/dir/f:1: include a/b"};
   const std::string text = report(profile, {.view{.width = 200}});
   for (const char *part : {"Rank 1 is the slowest: 500 ms above the mean in solve.",
                            "2.50 s per rank (25.0%), most in MPI_Send, where rank 0 waits longest",
-                           "only 2 of the job's 3 ranks", "Matched no function: f:1: include typo",
+                           "only 2 of the job's 3 ranks", "Matched no function: f:1: include a/b",
                            "Measuring cost an estimated 2.70 s per rank (27.0%)"})
     EXPECT_TRUE(holds(text, part)) << part;
   EXPECT_FALSE(holds(report(profile, {.scope{.ranks{0}}}), "holds only"));
