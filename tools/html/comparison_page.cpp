@@ -65,7 +65,6 @@ void writeComparisonHtml(const ComparedRun &before, const ComparedRun &after,
     json.field("title", fmt::format("{} → {}", before.file, after.file));
     json.field("comparison", true);
     json.field("timed", isTimed);
-    json.field("ranks", ranks);
     writeHeader(json, facts, std::array{wallTimeFinding(comparison.wallTime)});
     writeLabels(json, comparison.functions,
                 namesInTree(comparison.functions, tree, view.names, pageNameLimit));

@@ -7,7 +7,6 @@
 
 #include <fmt/format.h>
 
-#include <ctime>
 #include <map>
 
 namespace tickwood {
@@ -20,14 +19,6 @@ struct Row {
   RankSpread spread;
 };
 
-std::string formatDate(std::time_t time) {
-  std::tm parts{};
-  std::array<char, 32> text{};
-  if (gmtime_r(&time, &parts) != nullptr)
-    std::strftime(text.data(), text.size(), "%F %R UTC", &parts);
-  return text.data();
-}
-
 class ProfilePage {
 public:
   ProfilePage(const Profile &profile, const SummaryOptions &view, JsonWriter &json)
@@ -38,8 +29,8 @@ public:
 
   void write() {
     json.field("title", profile.run.command);
+    json.field("started", profile.run.startTime);
     json.field("timed", isTimed);
-    json.field("ranks", totals.ranks);
     writeHeader(json, facts(), findings());
     writeLabels(json, profile.functions,
                 namesInTree(profile.functions, totals.tree, view.names, pageNameLimit),
@@ -55,7 +46,7 @@ private:
   [[nodiscard]] std::vector<std::string> facts() const {
     std::vector<std::string> list{counted(totals.ranks, "rank"), counted(totals.threads, "thread"),
                                   "wall time " + formatSeconds(totals.wallTime.max),
-                                  printable(profile.run.host), formatDate(profile.run.startTime)};
+                                  printable(profile.run.host)};
     if (!view.scope.empty())
       list.push_back("only " + view.scope);
     if (!isTimed)
@@ -126,6 +117,7 @@ private:
       rows.push_back({.figures = {.function = profile.functions.size() + stage.stage,
                                   .calls = stage.calls,
                                   .total = stage.total,
+                                  .self = stage.total, // Its functions' self times add up to this.
                                   .counters = stage.counters}});
       for (const FunctionStatistics &figures : stage.functions)
         rows.push_back({stageRow, figures});

@@ -14,6 +14,9 @@ function changeOf(rows, name) {
   const gain = row => after(row) - before(row);
   /** @type {Figure} */
   const realGain = row => name === 'calls' || changed(row) ? gain(row) : 0;
+  /** @param {number} row */
+  const percent = row => !gain(row) ? '' : !before(row) ? 'new' : !after(row) ? 'gone' :
+    signed(formatShare)(gain(row) / before(row));
   const most = d3.max(d3.range(rows.size), row => Math.abs(realGain(row))) || 0;
   return {
     realGain,
@@ -23,9 +26,9 @@ function changeOf(rows, name) {
     growth: row => realGain(row) && realGain(row) / Math.max(before(row), 1),
     /** @param {number} row */
     text: row => signed(name === 'calls' ? formatCount : formatTime)(gain(row)),
+    percent,
     /** @param {number} row */
-    percent: row => !gain(row) ? '' : !before(row) ? 'new' : !after(row) ? 'gone' :
-      signed(formatShare)(gain(row) / before(row)),
+    note: row => gain(row) ? percent(row) + (realGain(row) ? '' : ', within noise') : 'same',
     /** @param {number} row */
     tone: row => realGain(row) > 0 ? 'worse' : realGain(row) < 0 ? 'better' : 'noise',
   };
@@ -61,11 +64,11 @@ function comparisonSheet(data, table, leading) {
     columns: [first.difference, percent, first.before, first.after,
       ...(data.timed ? [second.difference, calls.before, calls.after] : [])],
     order: first.difference,
-    describe: row => ({label: rows.label(row), facts: figures.map(({title, change, before, after}) => {
-      const note = change.percent(row) + (change.realGain(row) ? '' : ', within noise');
-      return [title, before.detail(row) &&
-        `${before.detail(row)} → ${after.detail(row)} (${change.percent(row) ? note : 'same'})`];
-    })}),
+    describe: row => ({
+      label: rows.label(row),
+      facts: figures.map(({title, change, before, after}) => [title, before.detail(row) &&
+        `${before.detail(row)} → ${after.detail(row)} (${change.note(row)})`]),
+    }),
   };
 }
 

@@ -31,7 +31,8 @@ interface PageData {
   title: string;
   comparison?: boolean;
   timed: boolean;
-  ranks: number;
+  /** Seconds since 1970. */
+  started?: number;
   facts: {text: string}[];
   findings: {before: string; label: number; after: string; warning: boolean}[];
   labels: Label[];

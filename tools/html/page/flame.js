@@ -129,7 +129,12 @@ class FlameGraph {
   /** @param {boolean[] | null} matches */
   search(matches) {
     this.matches = matches;
-    if (matches) this.aboveMatch = this.rows.above(matches);
+    if (matches) {
+      this.aboveMatch = this.rows.above(matches);
+      const top = frameHeight *
+          this.levels.findIndex(level => level.some(frame => this.searchTone(frame) === 'match'));
+      if (top >= 0) scrollToShow(this.element.node(), top, top + frameHeight);
+    }
     this.draw();
   }
 
@@ -147,7 +152,7 @@ class FlameGraph {
     }
     this.body.style('height', `${this.levels.length * frameHeight}px`);
     this.ruler.call(d3.axisTop(scale).ticks(width / 130).tickSize(4).tickSizeOuter(0)
-        .tickFormat(value => Number.isInteger(value) && scale(value) < width - 50 ? format(value) : ''));
+        .tickFormat(value => value % 1 || scale(value) > width - 50 ? '' : format(value)));
     this.reset.attr('disabled', this.zoomed ? null : '');
     this.draw();
   }
@@ -192,8 +197,9 @@ class FlameGraph {
     const {scrollTop, clientHeight} = this.element.node();
     const inSight = this.levels.slice(Math.floor(scrollTop / frameHeight),
         Math.ceil((scrollTop + clientHeight) / frameHeight)).flat();
-    const textOf = (/** @type {Frame} */ {row, rest}) => rest ? `${formatExact(rest.length)} smaller` :
-      `${rows.label(row).name}  ${this.measure.text(row)}`;
+    const textOf = (/** @type {Frame} */ {row, rest}) =>
+      rest ? `${formatExact(rest.length)} smaller` :
+        `${rows.label(row).name}  ${this.measure.text(row)}`;
     this.body.selectAll('div').data(inSight, frame => frame.row).join('div')
         .attr('class', frame => `frame ${frame.rest ? 'placeholder' : flame.tone(frame.row)} ` +
           this.searchTone(frame))

@@ -51,6 +51,15 @@ function counted(count, noun) {
 }
 
 /**
+ * @param {string} text
+ * @param {number} limit
+ */
+function elide(text, limit) {
+  const tail = Math.floor(limit / 3);
+  return text.length > limit ? `${text.slice(0, limit - tail - 1)}…${text.slice(-tail)}` : text;
+}
+
+/**
  * @param {number} value
  * @param {number} divisor
  */

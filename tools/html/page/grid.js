@@ -13,6 +13,15 @@ const gridTop = 44;
 const characterWidth = 7.4;
 const maxRowName = 44;
 
+/**
+ * The cells from one label to the next. It is a power of two, as rank counts tend to be.
+ * @param {number} labelSize
+ * @param {number} cellSize
+ */
+function stride(labelSize, cellSize) {
+  return 2 ** Math.max(0, Math.ceil(Math.log2(labelSize / cellSize)));
+}
+
 /** Coloured cells between two axes, with a cursor that the arrow keys move. */
 class Grid {
   /**
@@ -92,11 +101,11 @@ class Grid {
     const {rowNames, columnNames, value, format} = this.content;
     const longest = (/** @type {string[]} */ names) =>
       characterWidth * Math.min(d3.max(names, name => name.length) || 0, maxRowName);
-    const left = Math.round(Math.max(longest(rowNames), this.axes.rows.length * characterWidth)) + 16;
+    const left = Math.round(longest([...rowNames, this.axes.rows])) + 16;
     let width = clamp((clientWidth - left - 30) / columnNames.length, 2, 110);
     let height = 22;
     if (this.axes.isSquare)
-      width = height = clamp((clientHeight - gridTop - 8) / rowNames.length, 3, Math.min(width, 84));
+      width = height = clamp((clientHeight - gridTop - 8) / rowNames.length, 3, width);
     const x = this.x = d3.scaleLinear([-0.5, 0.5], [left, left + width]);
     const y = this.y = d3.scaleLinear([-0.5, 0.5], [gridTop, gridTop + height]);
     const svg = this.svg.text('').attr('width', x(columnNames.length - 0.5) + 24)
@@ -106,29 +115,29 @@ class Grid {
     svg.append('text').attr('class', 'title').attr('x', left - 6).attr('y', gridTop - 6)
         .attr('text-anchor', 'end').text(this.axes.rows);
     svg.append('g').attr('transform', `translate(0, ${gridTop})`).call(d3.axisTop(x).tickSize(0)
-        .tickValues(d3.range(0, columnNames.length, Math.ceil((longest(columnNames) + 12) / width)))
+        .tickValues(d3.range(0, columnNames.length, stride(longest(columnNames) + 12, width)))
         .tickPadding(6).tickFormat(column => columnNames[column]));
     svg.append('g').attr('transform', `translate(${left}, 0)`).call(d3.axisLeft(y).tickSize(0)
-        .tickValues(d3.range(0, rowNames.length, Math.ceil(18 / height))).tickPadding(6)
-        .tickFormat(row => rowNames[row].length > maxRowName ?
-          `…${rowNames[row].slice(1 - maxRowName)}` : rowNames[row]));
+        .tickValues(d3.range(0, rowNames.length, stride(18, height))).tickPadding(6)
+        .tickFormat(row => elide(rowNames[row], maxRowName)));
     svg.append('rect').attr('class', 'ground').attr('x', left).attr('y', gridTop)
         .attr('width', width * columnNames.length).attr('height', height * rowNames.length);
 
     const cells = rowNames.flatMap((_, row) => columnNames.map(
         (_, column) => ({row, column, value: value(row, column)}))).filter(cell => cell.value);
     const most = d3.max(cells, cell => Math.abs(cell.value)) || 0;
-    const opacity = d3.scaleLinear([0, most], [0.06, 1]);
+    const diverges = cells.some(cell => cell.value < 0);
+    // Where there are no negative values, the least must still differ from none.
+    const opacity = d3.scaleLinear([0, most], [diverges ? 0 : height < 10 ? 0.3 : 0.12, 1]);
     this.place(svg.append('g').selectAll('rect').data(cells).join('rect'))
         .attr('class', cell => cell.value > 0 ? 'cell high' : 'cell low')
         .attr('fill-opacity', cell => opacity(Math.abs(cell.value)));
-    if (width >= 56) {
+    if (width >= 50) {
       svg.append('g').selectAll('text').data(cells).join('text').attr('class', 'value')
           .attr('x', cell => x(cell.column)).attr('y', cell => y(cell.row))
           .text(cell => format(cell.value));
     }
 
-    const diverges = cells.some(cell => cell.value < 0);
     this.legend.text('').append('span').text(format(diverges ? -most : 0));
     this.legend.append('span').attr('class', diverges ? 'colours diverging' : 'colours');
     this.legend.append('span').text(format(most));

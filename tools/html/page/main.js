@@ -81,7 +81,11 @@ class Page {
       {title: 'Functions', build: panel =>
         [new Table(panel, 'Function', sheetOf(data, data.functions, 'self'), () => false)]},
     ];
-    if (stages) tabs.push({title: 'Stages', build: panel => addStages(panel, sheetOf(data, stages, 'total'))});
+    if (stages) {
+      const build = (/** @type {d3.Selection} */ panel) =>
+        addStages(panel, profileSheet(data, stages, 'total'));
+      tabs.push({title: 'Stages', build});
+    }
     if (heat) tabs.push({title: 'Ranks', build: panel => addHeatMap(panel, heat, labels)});
     if (matrix) tabs.push({title: 'Messages', build: panel => addMessageMatrix(panel, matrix)});
 
@@ -98,9 +102,10 @@ class Page {
   }
 
   addHeader() {
-    const {title, facts, findings, labels} = this.data;
+    const {title, started, facts, findings, labels} = this.data;
     document.title = `${title} – Tickwood`;
     d3.select('h1').text(title).attr('title', title);
+    if (started) d3.select('time').text(new Date(1000 * started).toLocaleString());
     d3.select('#facts').selectAll('li').data(facts.filter(fact => fact.text)).join('li')
         .text(fact => fact.text);
     for (const {before, label, after, warning} of findings) {
@@ -147,10 +152,16 @@ class Page {
     const matches = this.matches = !wanted ? null :
       this.data.labels.map(({name}, index) => index > 0 && name.toLowerCase().includes(wanted));
     for (const view of this.views) view.search(matches);
-    const count = matches ? matches.filter(Boolean).length : 0;
-    const share = matches ? this.paths.rows.shareOf(matches, this.flame.measures[0].weight) : 0;
-    d3.select('#matches').text(!matches ? '' : !count ? 'No match' :
-      `${counted(count, 'name')}, ${formatShare(share)} of the ${this.data.timed ? 'time' : 'calls'}`);
+    d3.select('#matches').text(matches ? this.describeMatches(matches) : '');
+  }
+
+  /** @param {boolean[]} matches */
+  describeMatches(matches) {
+    const count = (this.data.functions.label || []).filter(label => matches[label]).length;
+    const share = this.paths.rows.shareOf(matches, this.flame.measures[0].weight);
+    const whole = this.data.timed ? 'time' : 'calls';
+    return count ? `${counted(count, 'function')}, ${formatShare(share)} of the ${whole}` :
+      'No function matches';
   }
 }
 

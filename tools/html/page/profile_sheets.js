@@ -2,7 +2,7 @@
 
 // Which figures the page of one profile shows.
 
-/** @typedef {Omit<Column, 'key'> & {key: Figure, detail: (row: number) => string}} FigureColumn */
+/** @typedef {Omit<Column, 'key'> & {key: Figure, detail: Column['text']}} FigureColumn */
 
 /** Counters by their names in the data. Those with a hint also get a column. */
 const counters = [
@@ -46,8 +46,8 @@ function timeColumn(rows, name, title, hint) {
 function callsColumn(rows, name, title) {
   const key = rows.figure(name);
   const mark = (/** @type {number} */ row) => rows.label(row).partial ? '>' : '';
-  return {title, hint: 'Summed over ranks and threads. > marks a partial count', key, width: '110px',
-    text: row => mark(row) + formatCount(key(row)),
+  return {title, hint: 'Summed over ranks and threads. > marks a partial count', key,
+    width: '110px', text: row => key(row) ? mark(row) + formatCount(key(row)) : '',
     detail: row => row ? mark(row) + formatExact(key(row)) : ''};
 }
 
@@ -59,14 +59,15 @@ function callsColumn(rows, name, title) {
  */
 function profileSheet(data, table, leading) {
   const rows = new Rows(table, data.labels);
-  const [min, max, minRank, maxRank, shortest, longest, open] =
-      ['min', 'max', 'minRank', 'maxRank', 'shortest', 'longest', 'open'].map(name => rows.figure(name));
+  const [min, max, minRank, maxRank] =
+      ['min', 'max', 'minRank', 'maxRank'].map(name => rows.figure(name));
+  const [shortest, longest, open] = ['shortest', 'longest', 'open'].map(name => rows.figure(name));
   const total = timeColumn(rows, 'total', 'Total', 'Time with callees');
   const self = timeColumn(rows, 'self', 'Self', 'Time without callees');
   const calls = callsColumn(rows, 'calls', 'Calls');
   const [first, second] = leading === 'total' ? [total, self] : [self, total];
   const share = (/** @type {number} */ row) => ratio(first.key(row), total.key(0));
-  const imbalance = (/** @type {number} */ row) => ratio(max(row), (row ? first : total).key(row));
+  const imbalance = (/** @type {number} */ row) => ratio(max(row), first.key(row));
 
   /** @type {Column[]} */
   const columns = data.timed ? [first, {title: 'Share', hint: `${first.title} time, of the whole`,
@@ -88,9 +89,11 @@ function profileSheet(data, table, leading) {
     ...(data.timed ? [total, self] : []).map(time => [time.title,
       `${time.detail(row)} (${formatShare(ratio(time.key(row), total.key(0)))})`]),
     ['Calls', calls.detail(row)],
-    ['Timed calls', longest(row) ? `${formatTime(shortest(row))} to ${formatTime(longest(row))}` : ''],
-    [`${first.title} by rank`, row && max(row) ? `${formatTime(min(row))} (rank ${minRank(row)}) to ` +
-      `${formatTime(max(row))} (rank ${maxRank(row)})` : ''],
+    ['Timed calls took',
+      longest(row) ? `${formatTime(shortest(row))} to ${formatTime(longest(row))}` : ''],
+    [`${first.title} by rank`, !max(row) ? '' :
+      `${formatTime(min(row))} (rank ${minRank(row)}) to ` +
+      `${formatTime(max(row))} (rank ${maxRank(row)})`],
     ['Threads still here', open(row) ? formatExact(open(row)) : ''],
     ...counts.map(count => [count.title, count.text(row)]),
   ]})};
@@ -104,15 +107,16 @@ function profileSheet(data, table, leading) {
 function profileFlame(data, {rows, order}) {
   const isEstimated = rows.figure('totalEstimated');
   const allCalls = rows.figure('allCalls');
+  const kinds = new Set((data.functions.label || []).map(index => data.labels[index].kind));
   const legend = [['function', 'Function'], ['mpi', 'MPI'], ['openmp', 'OpenMP'],
-    ['region', 'Region'], ['stage', 'Stage']].filter(([kind]) => data.labels.some(
-      (label, index) => label.name && kindNames[label.kind] === kind &&
-        (rows.columns.label || []).includes(index)));
+    ['region', 'Region'], ['stage', 'Stage']]
+      .filter(([name]) => kinds.has(kindNames.indexOf(name)));
   if (data.paths.totalEstimated) legend.push(['placeholder estimated', '~ Estimated by sampling']);
   return {
     measures: [data.timed ?
       {title: 'Time', weight: rows.figure('total'), format: formatTime, text: order.text} :
-      {title: 'Calls', weight: allCalls, format: formatCount, text: order.text}],
+      {title: 'Calls', weight: allCalls, format: formatCount,
+        text: row => formatCount(allCalls(row))}],
     tone: row => kindNames[rows.label(row).kind] + (isEstimated(row) ? ' estimated' : ''),
     // Steps of the golden ratio keep neighbours apart.
     shade: row => rows.labelIndex(row) * 0.618034 % 1,

@@ -1,13 +1,13 @@
 'use strict';
 
 /** @param {RankBin} bin */
-function binName([first, last]) {
-  return first === last ? `${first}` : `${first}–${last}`;
+function binTick([first]) {
+  return `${first}`;
 }
 
 /** @param {RankBin} bin */
-function binPhrase(bin) {
-  return `${bin[0] === bin[1] ? 'rank' : 'ranks'} ${binName(bin)}`;
+function binPhrase([first, last]) {
+  return first === last ? `rank ${first}` : `ranks ${first}–${last}`;
 }
 
 /**
@@ -17,7 +17,8 @@ function binPhrase(bin) {
  * @returns {Searchable[]}
  */
 function addHeatMap(panel, {bins, rows, cells}, labels) {
-  const [label, mean, isEstimated] = ['label', 'mean', 'estimated'].map(name => figureOf(rows, name));
+  const [label, mean, isEstimated] =
+      ['label', 'mean', 'estimated'].map(name => figureOf(rows, name));
   const [self, rank] = ['self', 'rank'].map(name => figureOf(cells, name));
   const modes = [
     {title: 'Difference from the mean', origin: mean, format: signed(formatTime)},
@@ -52,7 +53,7 @@ function addHeatMap(panel, {bins, rows, cells}, labels) {
   function update() {
     grid.show({
       rowNames: shown.map(row => (isEstimated(row) ? '~ ' : '') + labels[label(row)].name),
-      columnNames: bins.map(binName),
+      columnNames: bins.map(binTick),
       value: (row, column) => self(shown[row] * bins.length + column) - mode.origin(shown[row]),
       format: mode.format,
       describe: (row, column) => describe(shown[row], column),
@@ -85,8 +86,8 @@ function addMessageMatrix(panel, {bins, cells}) {
   /** @param {{figure: Figure, format: Format}} mode */
   function show({figure, format}) {
     grid.show({
-      rowNames: bins.map(binName),
-      columnNames: bins.map(binName),
+      rowNames: bins.map(binTick),
+      columnNames: bins.map(binTick),
       value: (from, to) => figure(from * bins.length + to),
       format,
       describe(from, to) {

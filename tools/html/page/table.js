@@ -5,7 +5,7 @@
  * @property {string} title
  * @property {string} hint
  * @property {(row: number) => string} text
- * @property {Figure | ((row: number) => string)} key Numbers sort falling at first, and text rising.
+ * @property {Figure | ((row: number) => string)} key Numbers first sort down, and text up.
  * @property {Figure} [bar] From -1 to 1.
  * @property {(row: number) => string} [tone] A class.
  * @property {string} [width]
@@ -55,7 +55,7 @@ class Table {
     /** @type {Column[]} */
     this.columns = [
       {title, hint: 'Sort by name', text: () => '', key: row => rows.label(row).name,
-        width: 'minmax(340px, 1fr)'},
+        width: 'minmax(280px, 1fr)'},
       ...sheet.columns,
       {title: 'Source', hint: 'Where the function is defined', width: '170px', tone: () => 'source',
         text: row => (rows.label(row).location || '').replace(/.*\//, ''),
@@ -130,11 +130,12 @@ class Table {
     if (matches) {
       const above = rows.above(matches);
       this.open = above.slice();
-      this.isListed = row => Boolean(
-          above[row] || matches[rows.labelIndex(row)] || (rows.parent(row) && !above[rows.parent(row)]));
+      this.isListed = row => Boolean(above[row] || matches[rows.labelIndex(row)] ||
+          (rows.parent(row) && !above[rows.parent(row)]));
     }
-    this.element.node().scrollTop = 0;
     this.list();
+    this.element.node().scrollTop = 0;
+    this.reveal(this.listed.findIndex(row => matches && matches[rows.labelIndex(row)]));
   }
 
   /** @param {number} step */
@@ -158,11 +159,15 @@ class Table {
     const closed = this.rows.ancestors(row).filter(ancestor => ancestor && !this.open[ancestor]);
     for (const ancestor of closed) this.open[ancestor] = 1;
     if (closed.length) this.list();
-    const place = this.listed.indexOf(row);
+    this.reveal(this.listed.indexOf(row));
+    showDetails(this.describe(row));
+  }
+
+  /** @param {number} place In the list; negative for none. */
+  reveal(place) {
     if (place >= 0)
       scrollToShow(this.element.node(), place * tableRowHeight, (place + 2) * tableRowHeight);
     this.draw();
-    showDetails(this.describe(row));
   }
 
   list() {

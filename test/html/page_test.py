@@ -1,0 +1,175 @@
+"""Reads and operates, in Chromium, the pages that page.cpp leaves in the working directory."""
+
+import json
+import unittest
+from pathlib import Path
+
+from selenium.webdriver.common.keys import Keys
+
+from browser import Browser
+
+STAGE = "Solve </script><!--<b>x"
+
+
+def setUpModule():
+    global page
+    page = Browser()
+    unittest.addModuleCleanup(page.driver.quit)
+
+
+def seconds(text):
+    number, unit = text.lstrip("~+").split()[:2]
+    return float(number) * {"s": 1, "ms": 1e-3, "µs": 1e-6, "ns": 1e-9}[unit]
+
+
+def rows():
+    return {row["name"]: row for row in page.table()}
+
+
+def width(frame):
+    return page.find(".frame", frame).rect["width"]
+
+
+def search(text):
+    page.press("/", text)
+
+
+class PageTest(unittest.TestCase):
+    def tearDown(self):
+        self.assertEqual(page.errors(), [])
+
+    def test_figures_are_those_of_the_json_report(self):
+        page.open("a.html")
+        self.assertEqual(page.texts("[role=tab]"), ["Call paths", "Functions", "Stages"])
+        report = {one["name"]: one for one in json.loads(Path("a.json").read_text())["functions"]}
+        names = ("main", "assemble", "solve", "smooth")
+        for name in names:
+            self.assertAlmostEqual(width(name) / width("All"),
+                                   report[name]["total"] / report["main"]["total"], delta=0.006)
+        page.click("[role=tab]", "Functions")
+        page.click(".head button", "Source")
+        shown = rows()
+        page.focus(".table")
+        page.press(Keys.END)
+        shown.update(rows())
+        for name in names:
+            self.assertAlmostEqual(seconds(shown[name]["Total"]) / report[name]["total"], 1,
+                                   delta=0.006)
+            self.assertEqual(shown[name]["Source"], f"page.cpp:{report[name]['line']}")
+        self.assertEqual(shown["assemble"]["Calls"], "3")
+        self.assertEqual(shown["operator<"]["Calls"], "1,000,000")
+        self.assertRegex(shown["operator<"]["Total"], "^~")
+        self.assertNotIn("~", shown["assemble"]["Total"])
+
+    def test_users_text_stays_text_and_nothing_is_fetched(self):
+        page.open("a.html")
+        self.assertEqual(page.texts("h1"),
+                         ["./app 1 </script><!--<script><img src=x onerror=alert(1)>"])
+        page.click("[role=tab]", "Stages")
+        self.assertEqual(rows()[STAGE]["Calls"], "1")
+        page.click(".name", STAGE)
+        page.press(Keys.RIGHT)
+        self.assertIn("smooth", rows())
+        self.assertEqual(page.script("return document.querySelectorAll('img, b').length"), 0)
+        self.assertEqual(page.script("return performance.getEntriesByType('resource')"), [])
+        self.assertIn("Mike Bostock", page.script("return licences.textContent"))
+
+    def test_zoom_by_mouse_and_keyboard(self):
+        page.open("a.html")
+        whole, part = width("All"), width("assemble")
+        page.click(".frame", "assemble")
+        self.assertEqual(width("assemble"), whole)
+        self.assertEqual([text.split()[0] for text in page.texts(".frame")],
+                         ["All", "main", "assemble"])
+        self.assertEqual(page.texts(".row[aria-selected=true] .name"), ["assemble"])
+        page.press(Keys.ESCAPE)
+        self.assertEqual(width("assemble"), part)
+        page.click(".frame", "smooth")
+        page.press(Keys.UP, Keys.ENTER)
+        self.assertEqual(page.details()["name"], "solve(int)")
+        self.assertEqual(width("solve"), whole)
+        page.press(Keys.UP, Keys.UP, Keys.DOWN)
+        self.assertEqual(page.details()["name"], "main")
+
+    def test_search_marks_frames_and_filters_tables(self):
+        page.open("a.html")
+        search("SMOO")
+        self.assertEqual(list(rows()), ["main", "solve", "smooth"])
+        self.assertEqual([text.split()[0] for text in page.texts(".frame.match")], ["smooth"])
+        self.assertEqual(page.texts("#matches"),
+                         [f"1 function, {rows()['smooth']['Share']} of the time"])
+        page.click("[role=tab]", "Functions")
+        self.assertEqual(list(rows()), ["smooth"])
+
+    def test_sorting_and_keys(self):
+        page.open("a.html")
+        page.focus("[role=tab]")
+        page.press(Keys.RIGHT)
+        page.click(".head button", "Calls")
+        self.assertEqual(list(rows())[:2], ["operator<", "assemble"])
+        page.click(".head button", "Function")
+        self.assertEqual(list(rows())[:3], ["assemble", "descend<1>", "descend<2>"])
+        page.click(".head button", "Function")
+        page.focus(".table")
+        page.press(Keys.DOWN, Keys.DOWN)
+        self.assertEqual(page.details()["name"], "smooth(int)")
+
+    def test_deep_tree_draws_only_what_is_in_sight(self):
+        page.open("a.html")
+        search("descend<200")
+        page.focus(".table")
+        page.press(Keys.END, Keys.ENTER)
+        self.assertIn("descend<200>", rows())
+        self.assertLess(len(rows()), 40)
+        self.assertEqual(width("descend<200>"), width("descend<199>"))
+        self.assertLess(len(page.texts(".frame")), 40)
+
+    def test_themes(self):
+        page.open("a.html")
+        background = "return getComputedStyle(document.body).backgroundColor"
+        self.assertEqual(page.script(background), "rgb(255, 255, 255)")
+        page.click("#theme")
+        self.assertEqual(page.script(background), "rgb(20, 23, 28)")
+
+    def test_without_timing_calls_stand_in(self):
+        page.open("off.html")
+        self.assertEqual(page.texts(".head button"), ["Call path", "Calls", "Source"])
+        self.assertGreater(width("operator<"), 0.99 * width("All"))
+        page.open("diff-off.html")
+        search("solve")
+        self.assertEqual(rows()["solve"]["Calls change"], "0")
+
+    def test_message_matrix(self):
+        page.open("ring.html")
+        page.click("[role=tab]", "Messages")
+        self.assertEqual(page.texts(".value"), ["100 B", "200 B", "300 B"])
+        page.focus(".grid")
+        page.press(Keys.DOWN, Keys.RIGHT, Keys.RIGHT)
+        self.assertEqual(page.details(), {"name": "From rank 1 to rank 2", "Messages": "2",
+                                          "Bytes": "200 B", "Mean size": "100 B"})
+
+    def test_heat_map_keeps_a_slow_rank_in_its_bin(self):
+        page.open("many.html")
+        page.click("[role=tab]", "Ranks")
+        search("late")
+        self.assertEqual(len(page.texts(".cell")), 150)
+        self.assertEqual(len(page.texts(".cell.high")), 1)
+        page.click(".cell.high")
+        self.assertEqual(page.details()["Rank"], "201")
+        self.assertGreaterEqual(seconds(page.details()["Self"]), 0.49)
+
+    def test_comparison(self):
+        page.open("diff.html")
+        page.find(".frame.worse", "smooth")
+        wide = width("smooth")
+        page.click("button", "Widths of A")
+        self.assertLess(width("smooth"), wide)
+        page.click("[role=tab]", "Functions")
+        top = page.table()[0]
+        self.assertEqual(top["name"], "smooth")
+        self.assertAlmostEqual(seconds(top["Self change"]),
+                               seconds(top["Self B"]) - seconds(top["Self A"]), delta=0.006)
+
+
+if __name__ == "__main__":
+    unittest.main()
