@@ -30,7 +30,7 @@ def run(bench: Bench) -> Iterator[Table]:
     page, blank = (built.directory.resolve() / name for name in ("page.html", "blank.html"))
     blank.write_text("<!doctype html>")
     table = Table("The HTML report",
-                  ["Paths", "Size", "Writing", "Starting Chromium and showing it", "Against blank"])
+                  ["Paths", "Size", "Writing", "Opening, beyond a blank page", "Against blank"])
     for paths in (10_000, 100_000):
         progress(f"Writing and opening a page of {paths:,} paths")
         built.with_arguments(str(paths)).run()
@@ -42,7 +42,7 @@ def run(bench: Bench) -> Iterator[Table]:
             pairs = [(seconds_to_show(browser, page), seconds_to_show(browser, blank))
                      for _ in rounds]
             shown, empty = (min(pair[side] for pair in pairs) for side in (0, 1))
-            opening = [f"{shown:.2f} s", ratio(shown, empty)]
+            opening = [f"{shown - empty:z.2f} s", ratio(shown, empty)]
         table.add(f"{paths:,}", f"{page.stat().st_size / 1e6:.1f} MB", f"{writing * 1e3:.0f} ms",
                   *opening)
     yield table
