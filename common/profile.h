@@ -25,6 +25,8 @@ struct RunInfo {
 
   /// Filter rules that matched no function in the whole program, each as `file:line: rule`.
   std::vector<std::string> unmatchedRules;
+  /// Where the timeline was recorded; empty if it was not.
+  std::string trace;
 
   bool operator==(const RunInfo &) const = default;
 };

@@ -23,6 +23,7 @@ void fields(Is<RunInfo> auto &run, auto &&field) {
   field(7, run.timedCallCost);
   field(8, run.jobSize);
   field(9, run.unmatchedRules);
+  field(10, run.trace);
 }
 
 void fields(Is<Function> auto &function, auto &&field) {

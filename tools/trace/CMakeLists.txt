@@ -1,0 +1,12 @@
+# A program of its own, so that the `tickwood` command need not load OTF2.
+find_package(CLI11 REQUIRED)
+find_path(OTF2_INCLUDE_DIR otf2/otf2.h REQUIRED)
+find_library(OTF2_LIBRARY NAMES open-trace-format2 otf2 REQUIRED)
+
+tickwood_sources(sources *.cpp)
+add_executable(tickwood-trace ${sources})
+target_include_directories(tickwood-trace SYSTEM PRIVATE ${OTF2_INCLUDE_DIR})
+target_link_libraries(tickwood-trace PRIVATE tickwood-tools CLI11::CLI11 ${OTF2_LIBRARY})
+set_target_properties(tickwood-trace PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON
+                                                RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
+install(TARGETS tickwood-trace DESTINATION libexec)

@@ -1,0 +1,246 @@
+#include "common/error.h"
+#include "tools/trace/formats.h"
+#include "tools/trace/otf2_definitions.h"
+
+#include <utility>
+
+#include <sys/resource.h>
+
+namespace tickwood::trace {
+namespace {
+
+/// Empty for the calls that only start an operation, and for those that OTF2 has no name for.
+std::optional<OTF2_CollectiveOp> operationOf(std::string_view call) {
+  static const std::map<std::string_view, OTF2_CollectiveOp> operations{
+      {"MPI_Barrier", OTF2_COLLECTIVE_OP_BARRIER},
+      {"MPI_Bcast", OTF2_COLLECTIVE_OP_BCAST},
+      {"MPI_Gather", OTF2_COLLECTIVE_OP_GATHER},
+      {"MPI_Gatherv", OTF2_COLLECTIVE_OP_GATHERV},
+      {"MPI_Scatter", OTF2_COLLECTIVE_OP_SCATTER},
+      {"MPI_Scatterv", OTF2_COLLECTIVE_OP_SCATTERV},
+      {"MPI_Allgather", OTF2_COLLECTIVE_OP_ALLGATHER},
+      {"MPI_Allgatherv", OTF2_COLLECTIVE_OP_ALLGATHERV},
+      {"MPI_Alltoall", OTF2_COLLECTIVE_OP_ALLTOALL},
+      {"MPI_Alltoallv", OTF2_COLLECTIVE_OP_ALLTOALLV},
+      {"MPI_Alltoallw", OTF2_COLLECTIVE_OP_ALLTOALLW},
+      {"MPI_Allreduce", OTF2_COLLECTIVE_OP_ALLREDUCE},
+      {"MPI_Reduce", OTF2_COLLECTIVE_OP_REDUCE},
+      {"MPI_Reduce_scatter", OTF2_COLLECTIVE_OP_REDUCE_SCATTER},
+      {"MPI_Reduce_scatter_block", OTF2_COLLECTIVE_OP_REDUCE_SCATTER_BLOCK},
+      {"MPI_Scan", OTF2_COLLECTIVE_OP_SCAN},
+      {"MPI_Exscan", OTF2_COLLECTIVE_OP_EXSCAN}};
+  if (call.ends_with("_c"))
+    call.remove_suffix(2);
+  const auto found = operations.find(call);
+  return found != operations.end() ? std::optional(found->second) : std::nullopt;
+}
+
+/// By default OTF2 gathers up to 128 MB for each location. Refused a second chunk, it flushes.
+void *allocateChunk(void * /*user*/, OTF2_FileType /*type*/, OTF2_LocationRef /*location*/,
+                    void **chunk, std::uint64_t size) {
+  return *chunk == nullptr ? *chunk = std::malloc(size) : nullptr;
+}
+
+void freeChunk(void * /*user*/, OTF2_FileType /*type*/, OTF2_LocationRef /*location*/, void **chunk,
+               bool /*isFinal*/) {
+  std::free(std::exchange(*chunk, nullptr));
+}
+
+constexpr OTF2_MemoryCallbacks oneChunkEach{allocateChunk, freeChunk};
+constexpr OTF2_FlushCallbacks alwaysFlush{[](void *, OTF2_FileType, OTF2_LocationRef, void *,
+                                             bool) -> OTF2_FlushType { return OTF2_FLUSH; },
+                                          nullptr};
+
+/// OTF2 keeps a file open for each location.
+void allowManyFiles() {
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &files);
+}
+
+template <typename Handle> Handle *checked(Handle *handle) {
+  check(handle != nullptr ? OTF2_SUCCESS : OTF2_ERROR_FILE_CAN_NOT_OPEN);
+  return handle;
+}
+
+class Otf2Sink : public Sink {
+public:
+  Otf2Sink(const Catalogue &catalogue, const std::string &directory, const std::string &name)
+      : catalogue(catalogue),
+        archive(checked(OTF2_Archive_Open(directory.c_str(), name.c_str(), OTF2_FILEMODE_WRITE,
+                                          OTF2_CHUNK_SIZE_MIN, OTF2_CHUNK_SIZE_DEFINITIONS_DEFAULT,
+                                          OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE))) {
+    allowManyFiles();
+    check(OTF2_Archive_SetFlushCallbacks(archive, &alwaysFlush, nullptr));
+    check(OTF2_Archive_SetMemoryCallbacks(archive, &oneChunkEach, nullptr));
+    check(OTF2_Archive_SetSerialCollectiveCallbacks(archive));
+    check(OTF2_Archive_SetCreator(archive, "Tickwood"));
+    check(OTF2_Archive_SetDescription(archive,
+                                      catalogue.recording.processes.front().command.c_str()));
+    check(OTF2_Archive_OpenEvtFiles(archive));
+    for (std::uint32_t rank = 0; rank < catalogue.recording.ranks; ++rank)
+      definitions.locations.push_back({.rank = rank, .name = "thread 0"});
+    for (const RecordedProcess &process : catalogue.recording.processes)
+      if (!process.isForked)
+        definitions.locations[process.rank].process = &process;
+  }
+
+  void enter(Moment at, RegionIndex region, Details details) override {
+    write(OTF2_EvtWriter_Enter, at, details, region);
+  }
+
+  void leave(Moment at, RegionIndex region, Details details) override {
+    write(OTF2_EvtWriter_Leave, at, details, region);
+  }
+
+  void point(Moment at, RegionIndex region, Details details) override {
+    enter(at, region, details);
+    leave(at, region, {});
+  }
+
+  void message(Moment at, const Message &message) override {
+    const std::optional<std::uint32_t> peer = rankIn(message.communicator, message.peer);
+    if (!peer)
+      return;
+    if (message.request != 0)
+      write(OTF2_EvtWriter_MpiIrecv, at, {}, *peer, message.communicator, message.tag,
+            message.bytes, message.request);
+    else
+      write(message.isSend ? OTF2_EvtWriter_MpiSend : OTF2_EvtWriter_MpiRecv, at, {}, *peer,
+            message.communicator, message.tag, message.bytes);
+  }
+
+  void collective(Moment at, const Collective &collective) override {
+    const std::optional<OTF2_CollectiveOp> operation =
+        operationOf(catalogue.regions[collective.call].name);
+    if (!operation) {
+      point(at, collective.call, detailsOf(collective, catalogue));
+      return;
+    }
+    const std::optional<std::uint32_t> root =
+        collective.root ? rankIn(collective.communicator, *collective.root) : std::nullopt;
+    write(OTF2_EvtWriter_MpiCollectiveBegin, {at.lane, collective.start}, {});
+    write(OTF2_EvtWriter_MpiCollectiveEnd, at, {}, *operation, collective.communicator,
+          root.value_or(OTF2_COLLECTIVE_ROOT_NONE), collective.bytes, 0);
+  }
+
+  void sample(Moment at, std::uint32_t meter, std::int64_t value) override {
+    const OTF2_Type type = OTF2_TYPE_INT64;
+    const OTF2_MetricValue reading{.signed_int = value};
+    write(OTF2_EvtWriter_Metric, at, {}, meter, 1, &type, &reading);
+  }
+
+  void step(Moment at, Step step, std::uint64_t subject) override {
+    if (step == Step::Post || step == Step::Cancel)
+      write(step == Step::Post ? OTF2_EvtWriter_MpiIrecvRequest
+                               : OTF2_EvtWriter_MpiRequestCancelled,
+            at, {}, subject);
+    else
+      write(step == Step::NewCommunicator ? OTF2_EvtWriter_CommCreate : OTF2_EvtWriter_CommDestroy,
+            at, {}, subject);
+  }
+
+  void finish() override {
+    const std::size_t count = definitions.locations.size();
+    for (OTF2_LocationRef location = 0; location < count; ++location) {
+      OTF2_EvtWriter *writer = checked(OTF2_Archive_GetEvtWriter(archive, location));
+      check(OTF2_EvtWriter_GetNumberOfEvents(writer, &definitions.locations[location].events));
+      check(OTF2_Archive_CloseEvtWriter(archive, writer));
+    }
+    check(OTF2_Archive_CloseEvtFiles(archive));
+    // Readers want these files, though they are empty.
+    check(OTF2_Archive_OpenDefFiles(archive));
+    for (OTF2_LocationRef location = 0; location < count; ++location)
+      check(OTF2_Archive_CloseDefWriter(archive,
+                                        checked(OTF2_Archive_GetDefWriter(archive, location))));
+    check(OTF2_Archive_CloseDefFiles(archive));
+    definitions.write(checked(OTF2_Archive_GetGlobalDefWriter(archive)), catalogue);
+    check(OTF2_Archive_Close(archive));
+  }
+
+private:
+  struct LaneState {
+    OTF2_EvtWriter *writer = nullptr;
+    Time time = 0;
+  };
+
+  void write(auto function, Moment at, Details details, auto... fields) {
+    if (at.lane >= lanes.size())
+      lanes.resize(at.lane + 1);
+    LaneState &lane = lanes[at.lane];
+    if (lane.writer == nullptr)
+      lane.writer = checked(OTF2_Archive_GetEvtWriter(archive, locate(catalogue.lanes[at.lane])));
+    lane.time = std::max(lane.time, at.time);
+    definitions.first = std::min(definitions.first, lane.time);
+    definitions.last = std::max(definitions.last, lane.time);
+    for (const Detail &detail : details)
+      addAttribute(detail);
+    check(
+        function(lane.writer, details.empty() ? nullptr : attributes.get(), lane.time, fields...));
+  }
+
+  OTF2_LocationRef locate(const Lane &lane) {
+    const std::uint32_t rank = lane.process->rank;
+    std::vector<Otf2Definitions::Location> &locations = definitions.locations;
+    if (locations[rank].process == lane.process && locations[rank].name == lane.name)
+      return rank;
+    const OTF2_LocationType type =
+        lane.kind == Lane::Counters ? OTF2_LOCATION_TYPE_METRIC : OTF2_LOCATION_TYPE_CPU_THREAD;
+    locations.push_back({lane.process, rank, lane.name, type});
+    return locations.size() - 1;
+  }
+
+  void addAttribute(const Detail &detail) {
+    OTF2_Type type = OTF2_TYPE_UINT64;
+    OTF2_AttributeValue value{};
+    if (const auto *number = std::get_if<std::uint64_t>(&detail.value)) {
+      value.uint64 = *number;
+    } else if (const auto *pointer = std::get_if<Detail::Pointer>(&detail.value)) {
+      value.uint64 = pointer->address;
+    } else if (const auto *integer = std::get_if<std::int64_t>(&detail.value)) {
+      type = OTF2_TYPE_INT64;
+      value.int64 = *integer;
+    } else if (const auto *real = std::get_if<double>(&detail.value)) {
+      type = OTF2_TYPE_DOUBLE;
+      value.float64 = *real;
+    } else {
+      type = OTF2_TYPE_STRING;
+      value.stringRef = definitions.strings(textOf(detail));
+    }
+    const OTF2_AttributeRef attribute = definitions.attributes({detail.name, type});
+    if (!OTF2_AttributeList_TestAttributeByID(attributes.get(), attribute))
+      check(OTF2_AttributeList_AddAttribute(attributes.get(), attribute, type, value));
+  }
+
+  /// OTF2 names a peer by its rank in the communicator.
+  std::optional<std::uint32_t> rankIn(std::uint32_t number, std::uint32_t worldRank) {
+    const Communicator &communicator = catalogue.recording.communicators[number];
+    const auto [entry, isNew] = ranksInCommunicators.try_emplace(number);
+    if (isNew && hasKnownMembers(communicator, catalogue.recording.ranks))
+      for (const auto *group : {&communicator.members, &communicator.remoteMembers})
+        for (std::uint32_t rank = 0; rank < group->size(); ++rank)
+          entry->second[(*group)[rank]] = rank;
+    if (entry->second.empty())
+      return worldRank < catalogue.recording.ranks ? std::optional(worldRank) : std::nullopt;
+    const auto found = entry->second.find(worldRank);
+    return found != entry->second.end() ? std::optional(found->second) : std::nullopt;
+  }
+
+  const Catalogue &catalogue;
+  OTF2_Archive *archive;
+  std::unique_ptr<OTF2_AttributeList, decltype(&OTF2_AttributeList_Delete)> attributes{
+      OTF2_AttributeList_New(), OTF2_AttributeList_Delete};
+  Otf2Definitions definitions;
+  std::vector<LaneState> lanes;
+  std::map<std::uint32_t, std::map<std::uint64_t, std::uint32_t>> ranksInCommunicators;
+};
+
+} // namespace
+
+std::unique_ptr<Sink> makeOtf2Sink(const Catalogue &catalogue, const std::string &directory,
+                                   const std::string &name) {
+  return std::make_unique<Otf2Sink>(catalogue, directory, name);
+}
+
+} // namespace tickwood::trace
