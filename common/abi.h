@@ -50,6 +50,14 @@ struct ObjectSite {
   std::uint64_t size;
 };
 
+/// A function that keeps its arguments in the timeline.
+struct ArgumentSite {
+  std::uint64_t label; ///< For the runtime.
+  /// A line for each: a trace::ArgumentType and the name.
+  const char *names;
+  std::uint64_t count;
+};
+
 /// Counts the calls from one call path to one function. The cursor names a path by the start of its
 /// row of cells. Rows overlap, so a cell says which row it belongs to.
 struct Cell {

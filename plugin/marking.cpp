@@ -9,6 +9,7 @@
 #include "plugin/passes.h"
 #include "plugin/process_calls.h"
 #include "plugin/selection.h"
+#include "plugin/trace_arguments.h"
 
 #include <llvm/IR/Module.h>
 #include <llvm/Support/raw_ostream.h>
@@ -56,8 +57,11 @@ void markFunctions(Module &module, const Filter &filter, bool isOptimising) {
   const std::vector<SelectedFunction> selected = selectFunctions(module, filter, matchedRules);
   if (!matchedRules.empty())
     emitFilterUsage(module, filter, matchedRules);
-  for (const SelectedFunction &entry : selected)
+  for (const SelectedFunction &entry : selected) {
     countObjects(*entry.code, entry.declarations);
+    if (entry.declarations.keepsArguments)
+      traceArguments(*entry.code);
+  }
   const CallFacts facts(module);
   const TailCalls tailCalls = isOptimising ? isolateTailRecursion(module) : TailCalls();
   // First, so that a function's entry mark comes before its saved position.

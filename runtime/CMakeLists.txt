@@ -1,7 +1,7 @@
 # The runtime lives inside other people's programs. It carries a private copy of the C++ library,
 # which allocates from a private heap, and exports only its own C symbols.
 
-tickwood_sources(sources *.cpp *.S)
+tickwood_sources(sources *.cpp *.S trace/*.cpp)
 file(GLOB clangHeaders /usr/lib/llvm-*/lib/clang/*/include)
 find_path(OMPT_INCLUDE_DIR omp-tools.h HINTS ${clangHeaders} NO_CMAKE_FIND_ROOT_PATH)
 if(OMPT_INCLUDE_DIR)
@@ -58,6 +58,7 @@ if(NOT CMAKE_CROSSCOMPILING)
 endif()
 if(MPI_C_FOUND)
   add_subdirectory(mpi)
+  add_subdirectory(mpe)
   set(mpiInput " AS_NEEDED(libtickwood-mpi.so)")
 endif()
 
@@ -73,3 +74,7 @@ foreach(header IN LISTS headers)
   configure_file(${header} ${PROJECT_BINARY_DIR}/include COPYONLY)
 endforeach()
 install(FILES ${headers} DESTINATION include)
+
+if(NOT TICKWOOD_RUNTIME_ONLY)
+  add_subdirectory(../tools/trace ${PROJECT_BINARY_DIR}/tools/trace)
+endif()

@@ -3,6 +3,7 @@
 #include "runtime/background_thread.h"
 #include "runtime/process.h"
 #include "runtime/runtime_scope.h"
+#include "runtime/trace/events.h"
 
 #include <algorithm>
 #include <limits>
@@ -43,7 +44,7 @@ bool hasShortCalls(Node &node) {
 }
 
 bool shouldOnlyCount(Track &track, Node &node) {
-  if (node.staysTimed)
+  if (node.staysTimed || node.staysOnTimeline)
     return false;
   if (options().timing == Timing::Off || node.key == offKey)
     return true;
@@ -52,6 +53,11 @@ bool shouldOnlyCount(Track &track, Node &node) {
   const bool isShort = hasShortCalls(node);
   return (isOverBudget(track) && isShort) ||
          tickwood_thread.position.top->depth > deepestTimedFrame;
+}
+
+bool isLandmark(Key key) {
+  const std::lock_guard lock(process().mutex);
+  return process().functions.isLandmark(key);
 }
 
 void timeAgainIfSlow(Node &node, Samples &samples) {
@@ -73,6 +79,12 @@ void review(Track &track, Node &caller, Node &node) {
   if (!node.isCountedOnly && !shouldOnlyCount(track, node))
     return;
   const RuntimeScope scope;
+  if (timeline::tickwood_traces_calls && !node.isCountedOnly) {
+    node.staysOnTimeline = isLandmark(node.key);
+    if (node.staysOnTimeline)
+      return;
+    timeline::noteCountedOnly(track, node.key);
+  }
   node.wasCountedOnly = true;
   node.isCountedOnly = true;
   track.tree.countInline(caller, node);

@@ -5,6 +5,7 @@
 #include "runtime/hidden_thread.h"
 #include "runtime/process.h"
 #include "runtime/runtime_scope.h"
+#include "runtime/trace/lifetime.h"
 
 #include <algorithm>
 #include <limits>
@@ -56,7 +57,7 @@ void work() {
   double samplingStart = never;
   while (true) {
     const std::uint32_t request = requests;
-    double pause = snapshotTime - clock::uptime();
+    double pause = std::min(snapshotTime - clock::uptime(), timeline::tend());
     if (lastSample != 0) {
       sample();
       samplingStart = std::min(samplingStart, clock::uptime());
@@ -83,6 +84,11 @@ void startBackgroundThread() {
              "goes to their callers, and only a normal exit leaves a profile\n");
 }
 
+void wakeBackgroundThread() {
+  startBackgroundThread();
+  wake();
+}
+
 void forgetBackgroundThread() {
   isRunning = false;
   lastSample = 0;
@@ -90,10 +96,8 @@ void forgetBackgroundThread() {
 }
 
 void startSampling() {
-  if (Ticks unset = 0; lastSample == 0 && lastSample.compare_exchange_strong(unset, clock::now())) {
-    startBackgroundThread();
-    wake();
-  }
+  if (Ticks unset = 0; lastSample == 0 && lastSample.compare_exchange_strong(unset, clock::now()))
+    wakeBackgroundThread();
 }
 
 void saveFromBackground(const char *ending) {

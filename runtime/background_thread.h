@@ -7,6 +7,8 @@ namespace tickwood::runtime {
 
 /// Does nothing if it runs already. Needs a RuntimeScope.
 void startBackgroundThread();
+/// Likewise, and has it look for new work.
+void wakeBackgroundThread();
 /// For the child of a fork, which starts its own only when it needs one.
 void forgetBackgroundThread();
 

@@ -27,27 +27,6 @@ std::uint64_t nanoseconds(clockid_t clock) {
   return (time.tv_sec * std::uint64_t{1'000'000'000}) + time.tv_nsec;
 }
 
-/// Both clocks at one moment.
-struct Reading {
-  Ticks ticks = 0;
-  std::uint64_t nanoseconds = 0;
-};
-
-/// Keeps the tightest of a few tries, in case the thread is preempted between the two clocks.
-Reading readBoth() {
-  Reading best;
-  Ticks bestGap = ~Ticks{0};
-  for (int attempt = 0; attempt < 3; ++attempt) {
-    const Ticks before = now();
-    const std::uint64_t time = nanoseconds(CLOCK_MONOTONIC);
-    if (const Ticks gap = now() - before; gap < bestGap) {
-      bestGap = gap;
-      best = {.ticks = before + (gap / 2), .nanoseconds = time};
-    }
-  }
-  return best;
-}
-
 constinit Reading startReading;
 double ticksPerTimedCall = 0;
 
@@ -72,6 +51,21 @@ double measureTimedCall() {
 }
 
 } // namespace
+
+/// Keeps the tightest of a few tries, in case the thread is preempted between the two clocks.
+Reading readBoth() {
+  Reading best;
+  Ticks bestGap = ~Ticks{0};
+  for (int attempt = 0; attempt < 3; ++attempt) {
+    const Ticks before = now();
+    const std::uint64_t time = nanoseconds(CLOCK_MONOTONIC);
+    if (const Ticks gap = now() - before; gap < bestGap) {
+      bestGap = gap;
+      best = {.ticks = before + (gap / 2), .nanoseconds = time};
+    }
+  }
+  return best;
+}
 
 void start(bool allowCounter) {
   usesCounter = allowCounter && kernelTrustsCounter();

@@ -29,8 +29,15 @@ namespace clock {
 
 [[gnu::visibility("hidden")]] extern bool usesCounter;
 
+/// The clock and the monotonic clock at one moment.
+struct Reading {
+  Ticks ticks = 0;
+  std::uint64_t nanoseconds = 0;
+};
+
 void start(bool allowCounter);
 Ticks now();
+Reading readBoth();
 std::string_view name();
 
 /// Seconds since `start`, by the monotonic clock.

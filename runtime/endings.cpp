@@ -11,6 +11,7 @@
 #include "runtime/rank_merge.h"
 #include "runtime/runtime_scope.h"
 #include "runtime/summary_output.h"
+#include "runtime/trace/lifetime.h"
 
 #include <fmt/format.h>
 
@@ -65,12 +66,24 @@ std::string addToJobFile(const Profile &profile) {
   return finishedJob->path;
 }
 
+/// A forked child that did nothing, or a program that is not instrumented and only uses MPE.
+bool isPointless(const Profile &profile) {
+  return (process().place.isForked || timeline::servesOnlyMpe()) && callsIn(profile) == 0;
+}
+
+/// Returns the summary's lines about it.
+std::string saveTimeline(const Profile &profile) {
+  const bool isIdleChild = process().place.isForked && isPointless(profile);
+  return isIdleChild ? "" : timeline::save(profile.processes.front().ending);
+}
+
 /// Returns the path; empty if there was nothing to save, or no place for it.
-std::string save(const Profile &profile) {
+std::string save(Profile &profile) {
   const PlaceInJob &place = process().place;
   const std::string &ending = profile.processes.front().ending;
-  if (place.isForked && callsIn(profile) == 0)
+  if (isPointless(profile))
     return "";
+  profile.run.trace = timeline::location();
   if (isInJobFile() && ending != "snapshot")
     return addToJobFile(profile);
   // The program that replaces this one by exec may want the run's name.
@@ -103,15 +116,16 @@ void finishRun() {
   api::reportOpenRegions();
   const PlaceInJob &place = process().place;
   Profile profile = collectProfile();
+  const std::string timelineNotes = saveTimeline(profile);
   const std::string path = save(profile);
   if (place.isForked) {
     if (!path.empty())
       tellUnlessQuiet(fmt::format("the profile of forked process {} is {}", process().pid, path));
-  } else if (place.rank == 0) {
+  } else if (place.rank == 0 && !isPointless(profile)) {
     if (finishedJob != nullptr)
       printJobSummary();
     else
-      printSummary(summaryOf(profile, path));
+      printSummary(summaryOf(profile, path, timelineNotes));
     if (place.size > 1 && !isInJobFile())
       explainSeparateFiles();
   }
@@ -123,12 +137,13 @@ void saveAbnormalEnding(std::string_view ending) {
   if (hasFinished)
     return;
   Profile profile = collectProfile(ending);
+  const std::string timelineNotes = saveTimeline(profile);
   const std::string path = save(profile);
   printJobSummary();
   if (path.empty() || ending == "exec")
     return;
   if (process().place.isAlone() && finishedJob == nullptr)
-    printSummary(summaryOf(profile, path));
+    printSummary(summaryOf(profile, path, timelineNotes));
   else
     tellUnlessQuiet(
         fmt::format("{}: the profile of process {} is {}", ending, process().pid, path));
@@ -136,8 +151,10 @@ void saveAbnormalEnding(std::string_view ending) {
 
 void saveSnapshot() {
   const std::lock_guard lock(process().outputMutex);
-  if (!hasFinished && !process().store.isStream())
-    save(collectProfile("snapshot"));
+  if (hasFinished || process().store.isStream())
+    return;
+  Profile profile = collectProfile("snapshot");
+  save(profile);
 }
 
 void forgetEnding() { finishedJob = nullptr; }
@@ -161,19 +178,13 @@ void tickwood_job_finished(const TickwoodTransport *transport) {
   Profile profile = collectProfile();
   auto *job =
       new FinishedJob{.calls = callsIn(profile), .wallTime = profile.processes.front().wallTime};
-  const RankTree ranks{
-      .rank = process().place.rank,
-      .size = process().place.size,
-      .sendBytes =
-          [&](auto... arguments) { scope.interruptibly([&] { transport->send(arguments...); }); },
-      .receiveBytes =
-          [&](auto... arguments) {
-            scope.interruptibly([&] { transport->receive(arguments...); });
-          }};
+  const RankTree ranks = ranksOver(*transport, scope);
   lock.unlock();
+  const std::string timelineNotes = timeline::finishJob(ranks);
+  profile.run.trace = timeline::location();
   job->path = mergeRanks(profile, ranks);
   if (ranks.isRoot())
-    job->summary = summaryOf(profile, job->path);
+    job->summary = summaryOf(profile, job->path, timelineNotes);
 
   lock.lock();
   finishedJob = job;

@@ -6,6 +6,7 @@
 #include "runtime/manual_scopes.h"
 #include "runtime/process.h"
 #include "runtime/runtime_scope.h"
+#include "runtime/trace/events.h"
 
 #include <mutex>
 
@@ -99,7 +100,8 @@ Token tickwood_full_enter(abi::Descriptor &descriptor) {
   if (node.isCountedOnly && !releasesTrack)
     return position.count(node);
   track.ensureFrameInside(*position.top);
-  return position.open(node, clock::now) | (releasesTrack ? releasesTrackBit : 0);
+  return position.open(node, clock::now, timeline::bufferForCall(track)) |
+         (releasesTrack ? releasesTrackBit : 0);
 }
 
 Token tickwood_full_exit(Token token) {
@@ -129,6 +131,7 @@ Token tickwood_full_exit(Token token) {
   }
   const bool sawOverlay = closeFramesInside(position, *top);
   position.cursor = cursor;
+  timeline::recoverFromJump(*top->track, position, /*leftHook=*/false);
   if (sawOverlay || top->isOverlay)
     settleCursor(*top->track);
 }

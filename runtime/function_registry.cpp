@@ -4,6 +4,7 @@
 #include "common/hash.h"
 #include "common/name_forms.h"
 #include "runtime/cell_table.h"
+#include "runtime/trace/events.h"
 
 #include <algorithm>
 #include <atomic>
@@ -67,6 +68,12 @@ void addUncalled(FunctionTable &table, FunctionRegistry::Binary binary) {
 
 } // namespace
 
+bool isPaused(const Node *node) {
+  while (node != nullptr && node->key != pausedKey)
+    node = node->parent;
+  return node != nullptr;
+}
+
 std::string_view nameOf(const abi::Descriptor &descriptor) {
   return {textAt(descriptor, descriptor.signature) + descriptor.nameStart, descriptor.nameSize};
 }
@@ -86,12 +93,18 @@ Key FunctionRegistry::keyOf(abi::Descriptor &descriptor) {
     return keyIn(descriptor);
   Function function = describe(descriptor);
   bool isFilteredOut = false;
+  bool isMark = (descriptor.flags & abi::IsMark) != 0;
   if (runFilter && isEvent(function)) {
     isFilteredOut = !runFilter->keeps(subjectOf(function));
-    declare(function, runFilter->declarations(subjectOf(function)));
+    Declarations declared = runFilter->declarations(subjectOf(function));
+    isMark |= declared.isMark;
+    declare(function, std::move(declared));
   }
-  setKey(
-      bindings.emplace_back(Binding{&descriptor, called.add(std::move(function)), isFilteredOut}));
+  const FunctionIndex index = called.add(std::move(function));
+  if (isMark || (descriptor.flags & abi::KeepsArguments) != 0 || !called[index].stage.empty())
+    landmarks.insert(index + 1);
+  timeline::defineFunction(index + 1, called[index], isMark);
+  setKey(bindings.emplace_back(Binding{&descriptor, index, isFilteredOut}));
   return keyIn(descriptor);
 }
 

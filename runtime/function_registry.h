@@ -19,6 +19,8 @@ inline constexpr Key offKey = 2;
 inline constexpr Key pausedKey = 3;
 inline constexpr std::string_view pausedName = "[paused]";
 
+bool isPaused(const Node *node);
+
 std::string_view nameOf(const abi::Descriptor &descriptor);
 
 /// Whether the API's `name` means this function.
@@ -46,6 +48,9 @@ public:
   void load(Binary binary) { loaded.push_back(binary); }
   /// Copies the names, which are about to be unmapped.
   void unload(Binary binary);
+
+  /// A mark, a stage or a function with arguments: the timeline wants its every call.
+  [[nodiscard]] bool isLandmark(Key key) const { return landmarks.contains(key); }
 
   /// Empty outside any stage.
   [[nodiscard]] std::string stageOf(const Node *node) const;
@@ -75,6 +80,7 @@ private:
   std::vector<Binding> bindings;
   std::map<std::pair<FunctionKind, std::string_view>, abi::Descriptor *> namedDescriptors;
   std::optional<Filter> runFilter;
+  std::set<Key> landmarks;
   Names inactiveEvents;
   Names inactiveClasses;
 };

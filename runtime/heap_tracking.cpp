@@ -2,6 +2,8 @@
 // forward to the allocator that the program would otherwise use, so libraries' allocations count
 // too.
 
+#include "runtime/heap_tracking.h"
+
 #include "runtime/library_calls.h"
 
 #include <atomic>
@@ -54,6 +56,8 @@ void *allocated(void *block, size_t size, std::int64_t replacedBytes = 0) {
 }
 
 } // namespace
+
+std::uint64_t liveHeapBytes() { return std::max<std::int64_t>(liveBytes, 0); }
 
 #pragma GCC visibility push(default)
 extern "C" {

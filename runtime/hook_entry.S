@@ -16,7 +16,7 @@
   .endr
   .endm
 
-  .macro hook name, quick, full
+  .macro hook name, quick, traced, full
   .globl \name
   .type \name, @function
   .p2align 4
@@ -25,7 +25,10 @@
   endbr64
   for_registers push, rax, rdi
   mov %r11, %rdi
+  cmpb $0, tickwood_traces_calls(%rip)
+  jne 3f
   call \quick // It saves what else it uses, and the stack's alignment does not matter to it.
+4:
   test %rax, %rax
   jz 2f
   .cfi_remember_state
@@ -41,6 +44,9 @@
   call call_saving_vectors
   for_registers pop, r10, r9, r8, rsi, rdx, rcx
   jmp 1b
+3:
+  call \traced
+  jmp 4b
   .cfi_endproc
   .size \name, . - \name
   .endm
@@ -141,7 +147,7 @@ call_saving_vectors:
   .set FLOAT_FLAGS, 80
   .set FRAME_SIZE, 480
 
-  .macro hook name, quick, full
+  .macro hook name, quick, traced, full
   .globl \name
   .type \name, %function
   // Makes the dynamic linker bind it at once, since the lazy binder preserves too little.
@@ -156,7 +162,14 @@ call_saving_vectors:
   .cfi_offset x30, 8 - FRAME_SIZE
   mov x29, sp
   for_general stp
+  adrp x9, tickwood_traces_calls
+  ldrb w9, [x9, #:lo12:tickwood_traces_calls]
+  cbz w9, 3f
+  bl \traced
+  b 4f
+3:
   bl \quick
+4:
   cbnz x0, 1f
   for_vectors stp
   mrs x9, fpsr
@@ -178,7 +191,7 @@ call_saving_vectors:
 
 #endif
 
-  hook tickwood_enter, tickwood_quick_enter, tickwood_full_enter
-  hook tickwood_exit, tickwood_quick_exit, tickwood_full_exit
+  hook tickwood_enter, tickwood_quick_enter, tickwood_traced_enter, tickwood_full_enter
+  hook tickwood_exit, tickwood_quick_exit, tickwood_traced_exit, tickwood_full_exit
 
   .section .note.GNU-stack, "", %progbits

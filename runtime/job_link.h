@@ -9,6 +9,8 @@ extern "C" {
 
 /// Messages between the ranks of the job. Each function returns when its buffer can be reused.
 struct TickwoodTransport {
+  std::uint32_t rank;
+  std::uint32_t size;
   void (*send)(std::uint32_t rank, const void *bytes, std::size_t size);
   void (*receive)(std::uint32_t rank, void *bytes, std::size_t size);
 };

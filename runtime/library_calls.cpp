@@ -11,12 +11,12 @@ namespace tickwood::runtime {
 extern "C" {
 
 Token tickwood_call_begin(abi::Descriptor &descriptor) {
-  const Token token = quickEnter(descriptor);
+  const Token token = quickEnter(descriptor, tickwood_thread.events);
   return token != 0 ? token : tickwood_full_enter(descriptor);
 }
 
 void tickwood_call_end(Token token) {
-  if ((token & abi::timedBit) == 0 || quickExit(token) == 0)
+  if ((token & abi::timedBit) == 0 || quickExit(token, tickwood_thread.events) == 0)
     tickwood_full_exit(token);
 }
 

@@ -3,6 +3,7 @@
 #include "runtime/borrowed_paths.h"
 #include "runtime/function_registry.h"
 #include "runtime/runtime_scope.h"
+#include "runtime/trace/events.h"
 
 #include <mutex>
 
@@ -69,6 +70,7 @@ void beginScope(Track &track, const abi::Descriptor &descriptor, Key key) {
   Node &node = scopeBelow(track, position.node(), key);
   node.calls += 1;
   const Ticks now = clock::now();
+  timeline::noteScope(track, key, /*begins=*/true, now);
   openOverlay(track, node, now);
   track.scopes.push_back({.descriptor = &descriptor,
                           .key = key,
@@ -87,6 +89,7 @@ void endScope(Track &track, std::size_t index) {
   const Ticks now = clock::now();
   const Ticks duration = elapsed(ended.start, now);
   ended.node->timed.add(duration, duration);
+  timeline::noteScope(track, ended.key, /*begins=*/false, now);
   if (isInnermost && position.top == ended.overlay && &position.node() == ended.node) {
     position.closeOverlay(now);
     return;

@@ -41,6 +41,8 @@ struct Node {
   bool staysTimed = false;
   /// A region or stage that this thread opened through the API.
   Relaxed<bool> isManual;
+  /// A mark, a stage or a function with arguments, in a run that is traced.
+  bool staysOnTimeline = false;
   /// Entries through the runtime until it next considers how to treat this node.
   std::uint16_t untilReview = 1;
   /// Callees by key, with linear probing.

@@ -3,6 +3,7 @@
 #include "runtime/full_hooks.h"
 #include "runtime/process.h"
 #include "runtime/runtime_scope.h"
+#include "runtime/trace/events.h"
 
 #include <mutex>
 
@@ -14,7 +15,10 @@ ObjectType &typeOf(abi::ObjectSite &site) {
   if (known == nullptr) {
     const RuntimeScope scope;
     const std::lock_guard lock(process().mutex);
-    known = &*process().objectTypes.try_emplace(site.typeName).first;
+    const auto [type, isNew] = process().objectTypes.try_emplace(site.typeName);
+    if (isNew)
+      timeline::defineObjectType(*type);
+    known = &*type;
   }
   return *static_cast<ObjectType *>(known.load());
 }
@@ -26,12 +30,6 @@ ObjectEvents &eventsHere(Track &track, const ObjectType &type) {
   const RuntimeScope scope;
   const std::lock_guard lock(track.tree.mutex);
   return track.objects[place];
-}
-
-bool isPaused(const Node *node) {
-  while (node != nullptr && node->key != pausedKey)
-    node = node->parent;
-  return node != nullptr;
 }
 
 } // namespace
@@ -66,6 +64,7 @@ extern "C" [[gnu::visibility("default")]] void tickwood_object(abi::ObjectSite &
   Track &track = currentTrack();
   ObjectType &type = typeOf(site);
   const std::int64_t live = type.second += change;
+  timeline::noteObject(track, type, change > 0, live);
   ObjectEvents &events = eventsHere(track, type);
   if (change < 0) {
     events.destroyed += 1;

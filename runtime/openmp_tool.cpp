@@ -2,6 +2,8 @@
 // that opened them, whichever thread does it. A task's data is the node at which it stands.
 
 #include "runtime/borrowed_paths.h"
+#include "runtime/function_registry.h"
+#include "runtime/trace/events.h"
 #include "runtime/track.h"
 
 #include <omp-tools.h>
@@ -37,8 +39,11 @@ void implicitTask(ompt_scope_endpoint_t endpoint, ompt_data_t *region, ompt_data
       (isInitial && (region == nullptr || region->ptr == nullptr)))
     return;
   Node *node = moveTo(endpoint == ompt_scope_begin ? region->ptr : nullptr);
-  if (Track *track = tickwood_thread.track())
+  if (Track *track = tickwood_thread.track()) {
     track->borrowed = node;
+    if (timeline::tickwood_traces_calls)
+      timeline::setPaused(*track, isPaused(node));
+  }
 }
 
 void taskCreate(ompt_data_t * /*creator*/, const ompt_frame_t * /*frame*/, ompt_data_t *task,

@@ -41,6 +41,33 @@ bool readNumber(std::string_view text, std::uint64_t &value, std::uint64_t least
   return isGood;
 }
 
+/// A number and a unit, such as `1.5G` or `200 MB`.
+bool readSize(std::string_view text, std::uint64_t &bytes) {
+  constexpr std::string_view prefixes = "kKmMgGtT";
+  constexpr double leastBytes = 100'000;
+  double size = 0;
+  double scale = 1;
+  for (; !text.empty() && isDigit(text.front()); text.remove_prefix(1))
+    size = (10 * size) + (text.front() - '0');
+  if (text.starts_with('.'))
+    for (text.remove_prefix(1); !text.empty() && isDigit(text.front()); text.remove_prefix(1))
+      size += (text.front() - '0') * (scale /= 10);
+  if (text.starts_with(' '))
+    text.remove_prefix(1);
+  if (const std::size_t prefix = text.empty() ? text.npos : prefixes.find(text.front());
+      prefix != text.npos) {
+    text.remove_prefix(1);
+    const bool isBinary = text.starts_with('i');
+    text.remove_prefix(isBinary ? 1 : 0);
+    for (std::size_t power = 0; power <= prefix / 2; ++power)
+      size *= isBinary ? 1024 : 1000;
+  }
+  const bool isGood = (text.empty() || text == "B" || text == "b") && size >= leastBytes;
+  if (isGood)
+    bytes = static_cast<std::uint64_t>(std::min(size, 0x1p62));
+  return isGood;
+}
+
 constexpr auto variables = std::to_array<Variable>({
     {"TICKWOOD_OUTPUT", "a path",
      [](const std::string &value, Options &options) {
@@ -76,6 +103,22 @@ constexpr auto variables = std::to_array<Variable>({
      [](const std::string &value, Options &options) {
        options.runFilter = value;
        return true;
+     }},
+    {"TICKWOOD_TRACE", "1 or 0",
+     [](const std::string &value, Options &options) {
+       return readChoice(value, options.trace,
+                         {{"1", true},
+                          {"on", true},
+                          {"yes", true},
+                          {"true", true},
+                          {"0", false},
+                          {"off", false},
+                          {"no", false},
+                          {"false", false}});
+     }},
+    {"TICKWOOD_TRACE_LIMIT", "a size from 100K, such as 500M or 20G",
+     [](const std::string &value, Options &options) {
+       return readSize(value, options.traceLimit);
      }},
     {"TICKWOOD_FILTER"},
     {"TICKWOOD_FLOPS"},

@@ -16,6 +16,9 @@ struct Options {
   std::uint64_t maxPaths = 1'000'000;
   /// Seconds until the first snapshot, and at least between two; 0 for none.
   std::uint64_t snapshotInterval = 10;
+  bool trace = false;
+  /// Bytes for the whole job; 0 for the default.
+  std::uint64_t traceLimit = 0;
 };
 
 /// Returns a warning for each variable that is unknown or has a bad value.

@@ -7,6 +7,8 @@
 #include "runtime/job_link.h"
 #include "runtime/private_heap.h"
 #include "runtime/runtime_scope.h"
+#include "runtime/trace/events.h"
+#include "runtime/trace/lifetime.h"
 
 #include <fmt/format.h>
 
@@ -60,12 +62,14 @@ void lockForFork() {
   instance->outputMutex.lock();
   forkScope = new RuntimeScope(std::move(scope));
   instance->mutex.lock();
+  timeline::lockForFork();
   heapMutex.lock();
 }
 
 /// Returns the scope, which the caller ends when it is done.
 RuntimeScope unlockAfterFork() {
   heapMutex.unlock();
+  timeline::unlockAfterFork();
   instance->mutex.unlock();
   RuntimeScope scope = std::move(*std::unique_ptr<RuntimeScope>(forkScope));
   instance->outputMutex.unlock();
@@ -78,6 +82,7 @@ void becomeChild() {
   instance->place.isForked = true;
   instance->store.forgetFiles();
   instance->tracks.keepOnlyThisThread();
+  timeline::becomeChild();
   forgetBackgroundThread();
   forgetEnding();
 }
@@ -126,6 +131,8 @@ void startProcess() {
   if (hasStarted)
     return;
   instance = new Process;
+  if (instance->options.trace)
+    timeline::startTracingCalls();
   pthread_atfork(lockForFork, [] { unlockAfterFork(); }, becomeChild);
   at_quick_exit([] { tickwood_process_ending("quick_exit"); });
   watchFatalSignals();

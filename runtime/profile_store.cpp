@@ -22,19 +22,6 @@ namespace {
 
 const char *const defaultPattern = "%e.%p.tickwood";
 
-std::optional<struct stat> statusOf(const std::string &path) {
-  struct stat status{};
-  if (systemCall(SYS_newfstatat, AT_FDCWD, path.c_str(), &status, 0) != 0)
-    return std::nullopt;
-  return status;
-}
-
-int moveFile(const std::string &from, const std::string &to) {
-  return -systemCall(SYS_renameat, AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str());
-}
-
-void removeFile(const std::string &path) { systemCall(SYS_unlinkat, AT_FDCWD, path.c_str(), 0); }
-
 std::string withSuffix(std::string path, std::string_view suffix) {
   const bool hasExtension = path.ends_with(profileExtension);
   return path.insert(path.size() - (hasExtension ? profileExtension.size() : 0), suffix);
@@ -155,6 +142,11 @@ std::string ProfileStore::pathIn(const Place &where, Owner owner, const PlaceInJ
   return where.pattern.find("%p") != std::string::npos ? path : withSuffix(path, "." + pid);
 }
 
+ProfileStore::Draft ProfileStore::placeOnDisk(Owner owner, const PlaceInJob &place) const {
+  const Place &where = places[outputIsStream ? 1 : 0];
+  return {.path = pathIn(where, owner, place), .isNamedByUser = where.isNamedByUser};
+}
+
 std::optional<ProfileStore::Draft> ProfileStore::draft(std::string_view bytes, Owner owner,
                                                        const PlaceInJob &place) {
   for (const Place &where : places) {
@@ -171,8 +163,7 @@ std::string ProfileStore::publish(const Draft &draft) {
     return draft.path;
   std::string path = draft.path;
   if (const auto other = statusOf(path); other && path != ownFile) {
-    const std::uint64_t written =
-        (other->st_mtim.tv_sec * 1'000'000'000ULL) + other->st_mtim.tv_nsec;
+    const std::uint64_t written = writeTimeOf(*other);
     if (!draft.isNamedByUser)
       path = unusedName(path);
     else if (written > startTime) // Not by an earlier run, but by a program that this one started.

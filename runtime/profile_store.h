@@ -24,6 +24,9 @@ public:
   void choosePlaces(const Options &options, const std::string &host, const PlaceInJob &place,
                     std::vector<std::string> &warnings);
 
+  /// Where a profile would go, or would if it went to no device or pipe. Nothing is written.
+  [[nodiscard]] Draft placeOnDisk(Owner owner, const PlaceInJob &place) const;
+
   std::optional<Draft> draft(std::string_view bytes, Owner owner, const PlaceInJob &place);
   /// Also removes this process's earlier file, which the new one supersedes. Returns the path.
   std::string publish(const Draft &draft);

@@ -14,10 +14,22 @@ namespace tickwood::runtime {
 extern "C" {
 
 KEEPS_REGISTERS Token tickwood_quick_enter(const abi::Descriptor &descriptor) {
-  return quickEnter(descriptor);
+  return quickEnter(descriptor, nullptr);
 }
 
-KEEPS_REGISTERS Token tickwood_quick_exit(Token token) { return quickExit(token); }
+KEEPS_REGISTERS Token tickwood_quick_exit(Token token) { return quickExit(token, nullptr); }
+
+// Apart from the above, so that those need not save the registers that these use.
+
+KEEPS_REGISTERS Token tickwood_traced_enter(const abi::Descriptor &descriptor) {
+  timeline::Buffer *events = tickwood_thread.events;
+  return events != nullptr ? quickEnter(descriptor, events) : 0;
+}
+
+KEEPS_REGISTERS Token tickwood_traced_exit(Token token) {
+  timeline::Buffer *events = tickwood_thread.events;
+  return events != nullptr ? quickExit(token, events) : 0;
+}
 
 } // extern "C"
 } // namespace tickwood::runtime

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "runtime/job_link.h"
+#include "runtime/runtime_scope.h"
+
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -53,5 +56,18 @@ struct RankTree {
       send(child, text);
   }
 };
+
+/// The program's signals get through while a rank waits, so no lock may be held then.
+inline RankTree ranksOver(const TickwoodTransport &transport, RuntimeScope &scope) {
+  const auto interruptible = [&scope](auto function) {
+    return [&scope, function](auto... arguments) {
+      scope.interruptibly([&] { function(arguments...); });
+    };
+  };
+  return {.rank = transport.rank,
+          .size = transport.size,
+          .sendBytes = interruptible(transport.send),
+          .receiveBytes = interruptible(transport.receive)};
+}
 
 } // namespace tickwood::runtime

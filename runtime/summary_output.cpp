@@ -37,12 +37,13 @@ SummaryOptions fitTerminal() {
 
 } // namespace
 
-std::string summaryOf(Profile &profile, const std::string &path) {
+std::string summaryOf(Profile &profile, const std::string &path, std::string_view timelineNotes) {
   if (options().summary == "none")
     return "";
   if (profile.totals.ranks == 0)
     computeTotals(profile);
   std::string text = formatSummary(profile, fitTerminal());
+  text += timelineNotes;
   return path.empty() ? text : text.append(fmt::format("Profile: {}\n", path));
 }
 

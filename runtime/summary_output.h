@@ -6,9 +6,10 @@
 
 namespace tickwood::runtime {
 
-/// The summary and the line that names the file; empty if no summary is wanted.
+/// The summary and the lines about its files; empty if no summary is wanted.
 /// Computes the profile's totals if it has none.
-std::string summaryOf(Profile &profile, const std::string &path);
+std::string summaryOf(Profile &profile, const std::string &path,
+                      std::string_view timelineNotes = {});
 
 void printSummary(std::string_view text);
 

@@ -10,14 +10,32 @@
 
 namespace tickwood::runtime {
 
-void *mapPages(std::size_t size) {
-  const long address = systemCall(SYS_mmap, nullptr, size, PROT_READ | PROT_WRITE,
-                                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0L);
+void *mapPages(std::size_t size, bool isSharedWithChildren) {
+  const long address = systemCall(
+      SYS_mmap, nullptr, size, PROT_READ | PROT_WRITE,
+      (isSharedWithChildren ? MAP_SHARED : MAP_PRIVATE) | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0L);
   if (address < 0) {
     writeAll(STDERR_FILENO, "tickwood: out of memory; lower TICKWOOD_MAX_PATHS\n");
     _exit(ENOMEM);
   }
   return reinterpret_cast<void *>(address);
+}
+
+std::optional<struct stat> statusOf(const std::string &path) {
+  struct stat status{};
+  if (systemCall(SYS_newfstatat, AT_FDCWD, path.c_str(), &status, 0) != 0)
+    return std::nullopt;
+  return status;
+}
+
+int moveFile(const std::string &from, const std::string &to) {
+  return -systemCall(SYS_renameat, AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str());
+}
+
+void removeFile(const std::string &path) { systemCall(SYS_unlinkat, AT_FDCWD, path.c_str(), 0); }
+
+std::uint64_t writeTimeOf(const struct stat &status) {
+  return (status.st_mtim.tv_sec * 1'000'000'000ULL) + status.st_mtim.tv_nsec;
 }
 
 void waitWhileEqual(const std::atomic<std::uint32_t> &word, std::uint32_t expected,
@@ -52,8 +70,8 @@ long File::check(long result) {
   return result;
 }
 
-std::string File::readStart() {
-  std::string bytes(4096, '\0');
+std::string File::read(std::size_t mostBytes) {
+  std::string bytes(mostBytes, '\0');
   bytes.resize(std::max(0L, check(systemCall(SYS_read, descriptor, bytes.data(), bytes.size()))));
   return bytes;
 }

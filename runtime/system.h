@@ -3,9 +3,11 @@
 #include <atomic>
 #include <cerrno>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -26,7 +28,14 @@ template <typename... Arguments> long systemCall(long number, Arguments... argum
 inline std::uint32_t processId() { return systemCall(SYS_getpid); }
 
 /// Zeroed pages. Ends the process if there are none.
-void *mapPages(std::size_t size);
+void *mapPages(std::size_t size, bool isSharedWithChildren = false);
+
+std::optional<struct stat> statusOf(const std::string &path);
+/// Nanoseconds since 1970.
+std::uint64_t writeTimeOf(const struct stat &status);
+/// Returns an error number, or 0.
+int moveFile(const std::string &from, const std::string &to);
+void removeFile(const std::string &path);
 
 /// Sleeps while `word` holds `expected`, for at most `seconds`. May return early.
 void waitWhileEqual(const std::atomic<std::uint32_t> &word, std::uint32_t expected, double seconds);
@@ -51,8 +60,9 @@ public:
   File &operator=(const File &) = delete;
   ~File() { close(); }
 
+  std::string read(std::size_t mostBytes);
   /// Up to 4096 bytes, which is all of a small file in /proc or /sys.
-  std::string readStart();
+  std::string readStart() { return read(4096); }
   void write(std::string_view bytes);
   void seek(std::uint64_t offset);
   /// Adds all of `bytes` or none, also while other hosts do the same.

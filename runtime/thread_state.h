@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/node.h"
+#include "runtime/trace/buffer.h"
 
 #include <cstddef>
 
@@ -52,8 +53,12 @@ struct Position {
     return frame;
   }
 
-  [[gnu::always_inline]] Token open(Node &node, auto readClock) {
-    return reinterpret_cast<Token>(&openFrame(node, readClock, 1)) | abi::timedBit;
+  /// `events` is null unless calls are traced.
+  [[gnu::always_inline]] Token open(Node &node, auto readClock, timeline::Buffer *events) {
+    const auto start = [&]() __attribute__((always_inline)) {
+      return events != nullptr ? events->enter(readClock(), node.key) : readClock();
+    };
+    return reinterpret_cast<Token>(&openFrame(node, start, 1)) | abi::timedBit;
   }
 
   /// Closes the top frame, which must be filled in. `record` gets its node, duration and
@@ -71,9 +76,13 @@ struct Position {
     top = frame.outer;
   }
 
-  [[gnu::always_inline]] void close(Ticks now) {
-    closeFrame(now, [](Node &node, Ticks duration, Ticks below)
-                        __attribute__((always_inline)) { node.timed.add(duration, below); });
+  /// `events` is null unless calls are traced.
+  [[gnu::always_inline]] void close(Ticks now, timeline::Buffer *events) {
+    closeFrame(now, [=](Node &node, Ticks duration, Ticks below) __attribute__((always_inline)) {
+      if (events != nullptr)
+        events->exit(now);
+      node.timed.add(duration, below);
+    });
   }
 
   void closeOverlay(Ticks now) {
@@ -103,6 +112,8 @@ struct ThreadState {
   static constexpr std::uint32_t unnumbered = ~std::uint32_t{0};
 
   Position position{.cursor = nowhere, .top = &noFrame};
+  /// That of its latest track, if calls are traced.
+  timeline::Buffer *events = nullptr;
   std::uint32_t number = unnumbered;
   bool isInRuntime = false;
   /// Its destructors have run, so this variable may vanish without further notice.

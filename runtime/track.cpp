@@ -1,8 +1,11 @@
 #include "runtime/track.h"
 
+#include "runtime/function_registry.h"
 #include "runtime/options.h"
 #include "runtime/runtime_scope.h"
+#include "runtime/trace/events.h"
 
+#include <algorithm>
 #include <memory>
 #include <mutex>
 
@@ -13,7 +16,14 @@ extern "C" {
 constinit thread_local ThreadState tickwood_thread;
 }
 
-Track::Track(std::uint32_t threadNumber) : threadNumber(threadNumber) { base.track = this; }
+Track::Track(std::uint32_t threadNumber)
+    : threadNumber(threadNumber), events(timeline::bufferFor(threadNumber)) {
+  base.track = this;
+}
+
+bool Track::hasOpenPause() const {
+  return std::ranges::find(scopes, pausedKey, &OpenScope::key) != scopes.end();
+}
 
 void Track::ensureFrameInside(Frame &outer) {
   if (outer.inner != nullptr)
@@ -50,16 +60,21 @@ void Track::clear(const Position &position) {
 
 bool closeFramesInside(Position &position, const Frame &frame) {
   bool sawOverlay = false;
+  bool leftHook = false;
   while (position.top->depth > frame.depth) {
     if (position.top->isOverlay) {
       sawOverlay = true;
       position.closeOverlay(clock::now());
     } else if (position.top->node != nullptr) {
-      position.close(clock::now());
+      const Ticks now = clock::now();
+      position.close(now, timeline::bufferForCall(*frame.track));
     } else { // A signal handler jumped out of a hook.
       position.top = position.top->outer;
+      leftHook = true;
     }
   }
+  if (leftHook)
+    timeline::recoverFromJump(*frame.track, position, leftHook);
   return sawOverlay;
 }
 

@@ -47,6 +47,8 @@ public:
 
   const std::uint32_t threadNumber;
   TimerTree tree;
+  /// Null until something is recorded in a timeline.
+  timeline::Buffer *events;
   /// Below the outermost timed call. It is never open.
   Frame base;
   /// Seconds that timing may still cost before short functions are only counted.
@@ -75,6 +77,7 @@ public:
   /// By timed node, which is null where there was none, and counted-only node.
   std::map<std::pair<const Node *, const Node *>, Samples> samples;
 
+  [[nodiscard]] bool hasOpenPause() const;
   void ensureFrameInside(Frame &outer);
   /// Forgets everything measured, and starts the open frames again.
   void clear(const Position &position);

@@ -3,6 +3,7 @@
 #include "runtime/fatal_signals.h"
 #include "runtime/process.h"
 #include "runtime/runtime_scope.h"
+#include "runtime/trace/events.h"
 
 #include <mutex>
 
@@ -45,6 +46,7 @@ void TrackPool::attach() {
 void TrackPool::occupy(Track &track) {
   ThreadState &thread = tickwood_thread;
   thread.position = track.parked;
+  thread.events = timeline::tickwood_traces_calls ? track.events : nullptr;
   if (thread.isEnding)
     return;
   pthread_setspecific(threadEndKey, this);
@@ -65,6 +67,7 @@ void TrackPool::recycle(Track &track) {
   closeFramesInside(track.parked, track.base);
   track.parked.cursor = track.tree.root().row;
   track.scopes.clear();
+  timeline::noteEnd(track);
   idleByThread[track.threadNumber].push_back(&track);
 }
 

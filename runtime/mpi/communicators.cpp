@@ -1,6 +1,7 @@
 #include "runtime/mpi/communicators.h"
 
 #include "runtime/mpi/handle_table.h"
+#include "runtime/mpi/world_ranks.h"
 
 namespace tickwood::mpi {
 namespace {
@@ -29,22 +30,7 @@ Shape askShape(MPI_Comm communicator) {
 }
 
 [[gnu::noinline]] int translate(MPI_Comm communicator, int peer) {
-  // A program that uses only sessions has no MPI_COMM_WORLD.
-  int hasWorld = 0;
-  int hadWorld = 0;
-  PMPI_Initialized(&hasWorld);
-  PMPI_Finalized(&hadWorld);
-  if (hasWorld == 0 || hadWorld != 0)
-    return MPI_UNDEFINED;
-  MPI_Group peers{};
-  MPI_Group world{};
-  (shapeOf(communicator).isInter ? PMPI_Comm_remote_group : PMPI_Comm_group)(communicator, &peers);
-  PMPI_Comm_group(MPI_COMM_WORLD, &world);
-  int rank = MPI_UNDEFINED;
-  PMPI_Group_translate_ranks(peers, 1, &peer, world, &rank);
-  PMPI_Group_free(&peers);
-  PMPI_Group_free(&world);
-  return rank;
+  return askWorldRank(communicator, peer);
 }
 
 [[gnu::noinline]] void learn(MPI_Comm communicator, std::atomic<Facts *> &shared) {

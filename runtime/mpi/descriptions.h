@@ -65,8 +65,6 @@ inline constexpr auto receive = [](Buffer, MPI_Count, MPI_Datatype, int peer, in
   return {peer == MPI_PROC_NULL ? Kind::None : Kind::Receive, 0, communicator, peer, tag};
 };
 
-inline constexpr auto matchedReceive = [](auto...) { return Transfer{.kind = Kind::Receive}; };
-
 /// For MPI_Isendrecv, whose status MPICH leaves empty.
 inline constexpr auto receiveAsPosted = [](Buffer buffer, MPI_Count count, MPI_Datatype type,
                                            auto... rest) {
@@ -106,6 +104,10 @@ inline bool isRoot(const Shape &shape, int root) {
 
 /// The root's side of an inter-communicator does not.
 inline bool sendsTo(int root) { return root != MPI_ROOT && root != MPI_PROC_NULL; }
+
+inline constexpr auto barrier = [](MPI_Comm communicator, auto...) {
+  return Transfer{Kind::OtherCollective, 0, communicator};
+};
 
 inline constexpr auto broadcast = [](Buffer, MPI_Count count, MPI_Datatype type, int root,
                                      MPI_Comm communicator, auto...) {

@@ -3,6 +3,7 @@
 #include "runtime/mpi/descriptions.h"
 #include "runtime/mpi/job.h"
 #include "runtime/mpi/requests.h"
+#include "runtime/mpi/timeline.h"
 
 // A handler takes MPI's own function and its arguments, calls it, and records what it did.
 // Arguments reach MPI unchecked, so that its error handling sees what the program passed.
@@ -63,8 +64,7 @@ template <auto describe>
 inline constexpr auto postedReceive = remembered<rememberReceive, describe>;
 
 /// For calls whose last argument receives a status, which the program may ignore.
-template <auto describe>
-inline constexpr auto blockingReceive = [](auto call, auto... arguments) {
+int withStatus(auto onSuccess, auto call, auto... arguments) {
   MPI_Status own{};
   std::tuple passed(arguments...);
   MPI_Status *&status = std::get<sizeof...(arguments) - 1>(passed);
@@ -72,7 +72,49 @@ inline constexpr auto blockingReceive = [](auto call, auto... arguments) {
     status = &own;
   const int result = std::apply(call, passed);
   if (result == MPI_SUCCESS)
-    recordArrival(describe(arguments...), *status);
+    onSuccess(*status);
+  return result;
+}
+
+template <auto describe>
+inline constexpr auto blockingReceive = [](auto call, auto... arguments) {
+  return withStatus(
+      [&](const MPI_Status &status) { recordArrival(describe(arguments...), status); }, call,
+      arguments...);
+};
+
+// A message that a probe has matched no longer says which communicator it came on.
+
+inline constexpr auto tryMatching = [](auto call, int peer, int tag, MPI_Comm communicator,
+                                       int *isFound, MPI_Message *message, MPI_Status *status) {
+  const auto remember = [&](const MPI_Status &found) {
+    if (isTraced() && *isFound != 0)
+      rememberMessage(*message, communicator, found);
+  };
+  return withStatus(remember, call, peer, tag, communicator, isFound, message, status);
+};
+
+inline constexpr auto match = [](auto call, int peer, int tag, MPI_Comm communicator,
+                                 MPI_Message *message, MPI_Status *status) {
+  int isFound = 1;
+  return tryMatching(
+      [&](auto... passed) { return call(peer, tag, communicator, message, lastOf(passed...)); },
+      peer, tag, communicator, &isFound, message, status);
+};
+
+inline constexpr auto receiveMatched = [](auto call, void *buffer, auto count, MPI_Datatype type,
+                                          MPI_Message *message, MPI_Status *status) {
+  const Transfer matched = takeMessage(message);
+  return withStatus([&](const MPI_Status &filled) { recordArrival(matched, filled); }, call, buffer,
+                    count, type, message, status);
+};
+
+inline constexpr auto postMatched = [](auto call, void *buffer, auto count, MPI_Datatype type,
+                                       MPI_Message *message, MPI_Request *request) {
+  const Transfer matched = takeMessage(message);
+  const int result = call(buffer, count, type, message, request);
+  if (Request *entry = result == MPI_SUCCESS ? knownRequests.findOrAdd(*request) : nullptr)
+    *entry = {.transfer = matched, .isReceiving = true};
   return result;
 };
 
@@ -83,6 +125,43 @@ template <auto describe>
 inline constexpr auto exchange = [](auto call, auto... arguments) {
   return blockingReceive<describe>(
       [call](auto... passed) { return counted<sendInExchange>(call, passed...); }, arguments...);
+};
+
+template <auto describe>
+inline constexpr auto postedExchange = [](auto call, auto... arguments) {
+  const int result = counted<sendInExchange, describe>(call, arguments...);
+  if (result != MPI_SUCCESS || !isTraced())
+    return result;
+  if (Transfer posted = describe(arguments...); posted.kind == Transfer::Kind::Receive) {
+    posted.kind = Transfer::Kind::CountedReceive;
+    rememberReceive(*lastOf(arguments...), posted);
+  }
+  return result;
+};
+
+/// For calls whose last argument receives a communicator; with a parent, the first is that.
+template <bool HasParent>
+inline constexpr auto newCommunicator = [](auto call, auto first, auto... arguments) {
+  const int result = call(first, arguments...);
+  if (result == MPI_SUCCESS && isTraced()) {
+    if constexpr (HasParent)
+      traceCommunicator(*lastOf(arguments...), first, *lastOf(arguments...));
+    else
+      traceCommunicator(*lastOf(arguments...), MPI_COMM_NULL, *lastOf(arguments...));
+  }
+  return result;
+};
+
+inline constexpr auto derives = newCommunicator<true>;
+inline constexpr auto connects = newCommunicator<false>;
+
+/// The copy comes last but one, and may not be asked about yet.
+inline constexpr auto duplicatesLater = [](auto call, MPI_Comm parent, auto... arguments) {
+  const int result = call(parent, arguments...);
+  if (result == MPI_SUCCESS && isTraced())
+    traceCommunicator(*std::get<sizeof...(arguments) - 2>(std::tuple(arguments...)), parent,
+                      parent);
+  return result;
 };
 
 inline constexpr auto startAll = [](auto call, int count, MPI_Request *requests) {
@@ -104,6 +183,8 @@ inline constexpr auto freeRequest = [](auto call, MPI_Request *request) {
 
 inline constexpr auto freeCommunicator = [](auto call, MPI_Comm *communicator) {
   MPI_Comm handle = communicator != nullptr ? *communicator : MPI_COMM_NULL;
+  if (isTraced())
+    traceFreeing(handle);
   beginFreeing(handle);
   const int result = call(communicator);
   endFreeing(handle);

@@ -2,6 +2,7 @@
 
 #include "runtime/job_link.h"
 #include "runtime/mpi/roll_call.h"
+#include "runtime/trace/link.h"
 
 #include <mpi.h>
 
@@ -51,6 +52,9 @@ void transfer(std::uint32_t rank, Bytes *bytes, std::size_t size) {
   }
 }
 
+constinit TickwoodTransport transport{.send = transfer<PMPI_Isend, const void>,
+                                      .receive = transfer<PMPI_Irecv, void>};
+
 } // namespace
 
 bool isExpectedMpi() {
@@ -93,13 +97,14 @@ void startJob() {
   PMPI_Comm_idup(MPI_COMM_WORLD, &privateWorld, &request);
   await(request);
   hasStarted = true;
+  transport.rank = rank;
+  transport.size = size;
+  tickwood_trace_join(&transport);
 }
 
 void finishJob() {
   if (!std::exchange(hasStarted, false))
     return;
-  const TickwoodTransport transport{.send = transfer<PMPI_Isend, const void>,
-                                    .receive = transfer<PMPI_Irecv, void>};
   tickwood_job_finished(&transport);
   PMPI_Comm_free(&privateWorld);
 }

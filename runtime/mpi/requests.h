@@ -22,7 +22,7 @@ inline constinit HandleTable<MPI_Request, Request> knownRequests;
   if (posted.kind == Transfer::Kind::None)
     return;
   if (Request *entry = knownRequests.findOrAdd(request))
-    *entry = {.transfer = posted, .isReceiving = true};
+    *entry = {.transfer = isTraced() ? tracePosting(posted) : posted, .isReceiving = true};
 }
 
 inline void rememberPersistent(MPI_Request request, const Transfer &transfer) {
@@ -34,10 +34,13 @@ inline void recordStart(MPI_Request request) {
   Request *entry = knownRequests.find(request);
   if (entry == nullptr || !entry->isPersistent)
     return;
-  if (entry->transfer.kind == Transfer::Kind::Receive)
-    entry->isReceiving = true;
-  else
+  if (entry->transfer.kind != Transfer::Kind::Receive) {
     record(entry->transfer);
+    return;
+  }
+  entry->isReceiving = true;
+  if (isTraced())
+    entry->transfer = tracePosting(entry->transfer);
 }
 
 inline void forgetRequest(MPI_Request request) {
@@ -140,8 +143,11 @@ inline void AwaitedReceives::finish(int result, int index, int statusIndex) {
   if (result != MPI_SUCCESS && status.MPI_ERROR != MPI_SUCCESS)
     return;
   slots[index].request = nullptr;
-  if (!wasCancelled(status))
-    recordArrival(slots[index].posted, status);
+  const Transfer &posted = slots[index].posted;
+  if (posted.kind == Transfer::Kind::CountedReceive || !wasCancelled(status))
+    recordArrival(posted, status);
+  else if (isTraced())
+    traceCancellation(posted);
 }
 
 } // namespace tickwood::mpi

@@ -14,6 +14,7 @@ struct Transfer {
     None,
     Send,
     Receive,
+    CountedReceive, ///< Counted when it was posted, and now awaited only for the timeline.
     Reduction,
     OtherCollective,
     OneSided,
@@ -25,8 +26,19 @@ struct Transfer {
   MPI_Comm communicator = MPI_COMM_NULL;
   int peer = MPI_UNDEFINED; ///< A destination, source, root or target, as the call names it.
   int tag = 0;
-  int worldPeer = MPI_UNDEFINED; ///< Only for sends.
+  int worldPeer = MPI_UNDEFINED; ///< Only for sends, and receives that have a `request`.
+  // Set when the timeline notes that a receive is posted, since the communicator may not last.
+  std::uint32_t communicatorNumber = 0;
+  std::uint64_t request = 0;
 };
+
+inline bool isTraced() { return tickwood_thread.events != nullptr; }
+
+// For a thread that is traced. See timeline.cpp.
+void traceDeparture(Transfer transfer);
+void traceArrival(Transfer transfer);
+[[nodiscard]] Transfer tracePosting(Transfer transfer);
+void traceCancellation(Transfer transfer);
 
 inline std::uint64_t bytesIn(const MPI_Status &status) {
   int count = 0;
@@ -39,8 +51,11 @@ inline std::uint64_t bytesIn(const MPI_Status &status) {
 
 /// Charges the open MPI call. Every transfer passes through here, once.
 [[gnu::always_inline]] inline void record(const Transfer &transfer) {
+  if (isTraced()) [[unlikely]]
+    traceDeparture(transfer);
   switch (transfer.kind) {
   case Transfer::Kind::None:
+  case Transfer::Kind::CountedReceive:
     break;
   case Transfer::Kind::Send:
     addSend(transfer.worldPeer, transfer.bytes);
@@ -69,6 +84,10 @@ inline std::uint64_t bytesIn(const MPI_Status &status) {
 [[gnu::always_inline]] inline void recordArrival(Transfer posted, const MPI_Status &status) {
   if (posted.kind == Transfer::Kind::None)
     return;
+  if (posted.kind == Transfer::Kind::CountedReceive) [[unlikely]] {
+    traceArrival(posted);
+    return;
+  }
   if (posted.kind == Transfer::Kind::Receive) {
     if (status.MPI_SOURCE == MPI_PROC_NULL)
       return;
@@ -77,6 +96,8 @@ inline std::uint64_t bytesIn(const MPI_Status &status) {
   }
   posted.bytes = bytesIn(status);
   record(posted);
+  if (isTraced() && posted.kind == Transfer::Kind::Receive) [[unlikely]]
+    traceArrival(posted);
 }
 
 } // namespace tickwood::mpi

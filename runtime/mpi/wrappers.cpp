@@ -5,6 +5,7 @@
 
 #include "runtime/mpi/handlers.h"
 #include "runtime/mpi/inline_hooks.h"
+#include "runtime/trace/link.h"
 
 #include <atomic>
 
@@ -73,6 +74,8 @@ template <typename Signature, auto handler, typename... Words>
 
   const Word token = beginCall(descriptor);
   pathInMpi = tickwood_thread.position.cursor;
+  if (runtime::timeline::Buffer *events = tickwood_thread.events) [[unlikely]]
+    events->callStart = tickwood_trace_now();
   const int result = handle();
   pathInMpi = outerPath;
   endCall(token);

@@ -1,0 +1,143 @@
+#include "runtime/trace/lifetime.h"
+
+#include "runtime/heap_tracking.h"
+#include "runtime/process.h"
+#include "runtime/trace/events.h"
+#include "runtime/trace/recorder.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+#include <sys/resource.h>
+
+namespace tickwood::runtime::timeline {
+namespace {
+
+using trace::Gauge;
+
+constexpr double saveInterval = 0.5;
+
+/// Process::mutex guards it.
+struct Gauges {
+  Buffer *buffer = nullptr;
+  std::array<std::uint64_t, static_cast<std::size_t>(Gauge::Last) + 1> values{};
+};
+
+constinit Gauges gauges;
+
+std::uint64_t flopsSoFar() {
+  std::uint64_t flops = 0;
+  for (Track *track : process().tracks.all()) {
+    const std::lock_guard lock(track->tree.mutex);
+    for (const Node &node : track->tree.nodes()) {
+      flops += node.flops;
+      if (node.counters != nullptr)
+        flops += (*node.counters)[static_cast<std::size_t>(Counter::Flops)];
+    }
+  }
+  return flops;
+}
+
+/// The present figure is only in /proc, and opening files this often could upset the program.
+std::uint64_t peakMemory() {
+  rusage usage{};
+  systemCall(SYS_getrusage, RUSAGE_SELF, &usage);
+  return usage.ru_maxrss * std::uint64_t{1024};
+}
+
+void sampleGauges() {
+  if (!tickwood_traces_calls)
+    return;
+  const std::lock_guard lock(process().mutex);
+  if (gauges.buffer == nullptr)
+    withRecorder([](Recorder &recorder) { gauges.buffer = &recorder.addBuffer(0); });
+  const decltype(gauges.values) values{peakMemory(), liveHeapBytes(), flopsSoFar()};
+  for (std::size_t gauge = 0; gauge < values.size(); ++gauge)
+    if (std::exchange(gauges.values[gauge], values[gauge]) != values[gauge])
+      recordIn(*gauges.buffer, trace::EventKind::Sample, std::array{gauge, values[gauge]});
+}
+
+} // namespace
+
+double tend() {
+  static constinit double sampleTime = 0;
+  static constinit double saveTime = 0;
+  if (recorder == nullptr)
+    return std::numeric_limits<double>::infinity();
+  const double now = clock::uptime();
+  if (now >= sampleTime) {
+    sampleGauges();
+    // A thousand samples show a run of any length, and a large tree must not make them costly.
+    const double cost = clock::uptime() - now;
+    const double least = tickwood_traces_calls ? 0.005 : saveInterval;
+    sampleTime = now + std::max(std::clamp(now / 1000, least, saveInterval), 200 * cost);
+  }
+  if (saveTime == 0)
+    saveTime = now + saveInterval;
+  if (now >= saveTime) {
+    withRecorder([](Recorder &recorder) { recorder.saveAll(); });
+    saveTime = now + saveInterval;
+  }
+  return std::min(sampleTime, saveTime) - now;
+}
+
+std::string location() {
+  std::string path;
+  withRecorder([&](Recorder &recorder) {
+    path = recorder.mergedFile.empty() ? recorder.store.directory() : recorder.mergedFile;
+  });
+  return path;
+}
+
+std::string describe(std::uint64_t stoppedRanks, std::uint32_t ranks, const std::string &stopCause,
+                     bool hasCountedOnly) {
+  std::string text = fmt::format("Timeline: {} (convert it with 'tickwood trace')\n", location());
+  if (stoppedRanks > 0)
+    text += fmt::format("  It ends early{}: {}.\n",
+                        ranks > 1 ? fmt::format(" on {} of {} ranks", stoppedRanks, ranks) : "",
+                        stopCause);
+  if (hasCountedOnly)
+    text += "  It lacks the calls that were only counted; TICKWOOD_TIMING=exact keeps them.\n";
+  return text;
+}
+
+std::string save(std::string_view ending) {
+  if (recorder == nullptr)
+    return "";
+  sampleGauges();
+  std::string stopCause;
+  withRecorder([&](Recorder &recorder) {
+    recorder.saveEnding(ending);
+    if (ending.empty())
+      recorder.close();
+    stopCause = recorder.stopCause();
+  });
+  return describe(stopCause.empty() ? 0 : 1, 1, stopCause, recorder.load()->hasCountedOnly);
+}
+
+bool servesOnlyMpe() { return recorder != nullptr && !tickwood_traces_calls; }
+
+void lockForFork() {
+  if (Recorder *current = recorder) {
+    current->mutex.lock();
+    // So that the child finds its parent's.
+    if (current->mergedFile.empty())
+      current->store.directory();
+  }
+}
+
+void unlockAfterFork() {
+  if (Recorder *current = recorder)
+    current->mutex.unlock();
+}
+
+void becomeChild() {
+  withRecorder([](Recorder &recorder) { recorder.becomeChild(); });
+  gauges.values = {};
+  for (Track *track : process().tracks.all())
+    restate(*track, track == tickwood_thread.track() ? tickwood_thread.position : track->parked);
+}
+
+} // namespace tickwood::runtime::timeline
