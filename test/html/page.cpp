@@ -13,6 +13,7 @@
 
 // RUN: %mpicc -O1 %S/Inputs/ring.c -o ring && env TICKWOOD_OUTPUT=ring.tickwood %mpiexec -n 3 ./ring
 // RUN: tickwood report ring.tickwood --format html -o ring.html
+// RUN: tickwood report ring.tickwood --format html --depth 1 -o cut.html
 
 // More ranks than the heat map has columns.
 // RUN: seq 0 299 | xargs -P 4 -I{} env PMI_RANK={} PMI_SIZE=300 TICKWOOD_SUMMARY=none \

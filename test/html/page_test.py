@@ -139,6 +139,12 @@ class PageTest(unittest.TestCase):
         search("solve")
         self.assertEqual(rows()["solve"]["Calls change"], "0")
 
+    def test_findings_need_every_path(self):
+        page.open("ring.html")
+        self.assertIn("Measuring cost", page.texts("#findings")[0])
+        page.open("cut.html")
+        self.assertRegex(page.texts("#findings")[0], "^Self times include .* no findings.$")
+
     def test_message_matrix(self):
         page.open("ring.html")
         page.click("[role=tab]", "Messages")

@@ -59,8 +59,12 @@ private:
   }
 
   [[nodiscard]] std::vector<Finding> findings() const {
-    std::vector<Finding> list =
-        findWhatMatters(profile, functions, findImbalance(profile, functions), view.scope.empty());
+    // Once MPI calls are folded into their callers, a rank that waits would pass for a slow one.
+    std::vector<Finding> list{{.before = "Self times include the paths that --depth or --threshold "
+                                         "cut off, so there are no findings."}};
+    if (!view.maxDepth && !view.minShare)
+      list = findWhatMatters(profile, functions, findImbalance(profile, functions),
+                             view.scope.empty());
     std::map<std::string, std::size_t> endings;
     for (const ProcessDetail &process : profile.processes)
       if (!process.ending.empty())
