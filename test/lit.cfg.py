@@ -14,7 +14,12 @@ config.suffixes = [".c", ".cpp", ".ll", ".f90", ".test"]
 config.excludes = ["unit", "fuzz", "utils", "Inputs"]
 config.test_source_root = os.path.dirname(__file__)
 
-root = config.tickwood_root
+# scripts/checks/runtime-variants sets these, to test another build of the runtime.
+root = lit_config.params.get("prefix", config.tickwood_root)
+flags = lit_config.params.get("flags", "")
+runner = lit_config.params.get("runner", "")
+variant = f"--only-optimised --runner '{runner}' {flags}" if flags else ""
+
 plugin = f"{root}/lib/libtickwood-pass.so"
 utils = f"{config.test_source_root}/utils"
 python = sys.executable
@@ -35,11 +40,14 @@ config.substitutions += [
     # The IR of a source file, after the verifier.
     ("%emit-ir", f"clang -fpass-plugin={plugin} -fverify-intermediate-code -S -emit-llvm -o -"),
     ("%opt", f"opt -load-pass-plugin={plugin} -verify-each -S"),
-    ("%check-program", f"{python} {utils}/check_program.py %t.d"),
+    ("%check-program", f"{python} {utils}/check_program.py %t.d {variant}"),
+    ("%flags", flags),
+    ("%run", runner),
     ("%paths", f"{python} {utils}/paths.py"),
     ("%mpicc", f"tickwood cc {config.mpicc}"),
     ("%mpicxx", f"tickwood cc {config.mpicc.replace('mpicc', 'mpicxx')}"),
-    ("%mpiexec", f"timeout 120 {config.mpiexec}"),
+    # Two of Open MPI's launchers can race to make and remove a shared session directory.
+    ("%mpiexec", f"env OMPI_MCA_orte_tmpdir_base=%t.session timeout 120 {config.mpiexec}"),
     ("%plugin", plugin),
     ("%prefix", root),
     ("%python", python),
@@ -47,6 +55,8 @@ config.substitutions += [
 ]
 
 config.available_features.add(platform.machine())
+if not flags:
+    config.available_features.add("native")
 config.available_features.add(f"llvm-{config.llvm_version}")
 with open("/proc/cpuinfo") as cpu:
     config.available_features.update({"avx2", "avx512f"} & set(cpu.read().split()))

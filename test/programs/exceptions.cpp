@@ -1,6 +1,6 @@
 // Frames close on unwinding: past a catch that does not match, on a rethrow, through code that has no
 // cleanups, as C has none, and when the catcher was never compiled with Tickwood. Both timed and counted-only.
-// RUN: clang++ -O2 -DOUTSIDE -I%utils -c %s -o %t.outside.o
+// RUN: clang++ %flags -O2 -DOUTSIDE -I%utils -c %s -o %t.outside.o
 // RUN: %check-program %s %t.outside.o %S/Inputs/no_cleanups.cpp
 
 #include "support.h"

@@ -1,14 +1,14 @@
 // Names outlive dlclose, a library loaded twice keeps its rows, and another that takes its address
 // does not get them. Static functions of one name stay apart. An uninstrumented host works too.
 // RUN: %fresh && cp %s first.c && cp %s second.c
-// RUN: tickwood cc clang -O2 -I%utils -DENTRY=first -shared -fPIC first.c -o first.so
-// RUN: tickwood cc clang -O2 -I%utils -DENTRY=second -shared -fPIC second.c -o second.so
-// RUN: tickwood cc clang -O2 -I%utils %s -o host && ./host
+// RUN: tickwood cc clang %flags -O2 -I%utils -DENTRY=first -shared -fPIC first.c -o first.so
+// RUN: tickwood cc clang %flags -O2 -I%utils -DENTRY=second -shared -fPIC second.c -o second.so
+// RUN: tickwood cc clang %flags -O2 -I%utils %s -o host && %run ./host
 // RUN: %paths --that "sorted(f['calls'] for f in report['functions'] if f['name'] == 'helper') == [100000, 200000]" \
 // RUN:   | FileCheck %s --match-full-lines
 // RUN: tickwood report --why neverCalled | grep 'never called'
-// RUN: %python -c 'import ctypes; ctypes.CDLL("./first.so").first()'
-// RUN: %paths | grep -x 'first/helper 100000'
+// RUN: %if native %{ %python -c 'import ctypes; ctypes.CDLL("./first.so").first()' %}
+// RUN: %if native %{ %paths | grep -x 'first/helper 100000' %}
 
 #include "support.h"
 #include <dlfcn.h>

@@ -1,9 +1,9 @@
 // An instrumented handler may interrupt any hook, and call what it interrupted. Counts stay exact,
 // errno survives, and the program's sleep is not interrupted by the profiler.
-// RUN: %fresh && tickwood cc clang -O2 -I%utils %s -o app && tickwood cc clang -O0 -I%utils %s -o app0
-// RUN: ./app > counts && %paths --that "$(cat counts)"
-// RUN: ./app0 > counts && %paths --that "$(cat counts)"
-// RUN: env TICKWOOD_TIMING=exact ./app > counts && %paths --that "$(cat counts)"
+// RUN: %fresh && tickwood cc clang %flags -O2 -I%utils %s -o app && tickwood cc clang %flags -O0 -I%utils %s -o app0
+// RUN: %run ./app > counts && %paths --that "$(cat counts)"
+// RUN: %run ./app0 > counts && %paths --that "$(cat counts)"
+// RUN: env TICKWOOD_TIMING=exact %run ./app > counts && %paths --that "$(cat counts)"
 
 #include "support.h"
 #include <assert.h>

@@ -68,7 +68,7 @@ int main(int argc, char **argv) {
   if (IS_CASE("detached")) {
     pthread_create(threads, NULL, endless, NULL);
     pthread_detach(threads[0]);
-    while (sink < 100000) {
+    while (__atomic_load_n(&sink, __ATOMIC_RELAXED) < 100000) {
     }
   }
 }

@@ -5,8 +5,8 @@
 // RUN: %{check} --cases crossing --levels 2 --that "stage('Solve')['total'] >= 0.1 > stage('Main')['total'] >= 0.02" \
 // RUN:   --that "f('finish')['min'] >= 0.02 and not any(f['estimated'] for f in functions.values())"
 
-// RUN: cd %t.d && ./instrumented misuse 2>&1 | FileCheck %s --check-prefix=MISUSE
-// RUN: ./instrumented query 2>&1 | FileCheck %s --check-prefix=QUERY && %paths now.tickwood | grep -x 'main/work 3'
+// RUN: cd %t.d && %run ./instrumented misuse 2>&1 | FileCheck %s --check-prefix=MISUSE
+// RUN: %run ./instrumented query 2>&1 | FileCheck %s --check-prefix=QUERY && %paths now.tickwood | grep -x 'main/work 3'
 
 #include "support.h"
 #include <tickwood.h>

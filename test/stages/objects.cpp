@@ -29,7 +29,7 @@ KEEP void closeHandle(void *handle) { free(handle); }
 
 int main() {
   Refined refined;
-  Mesh *volatile leaked = build();
+  static Mesh *volatile leaked = build();
   for (int i = 0; i < 2; ++i)
     Mesh copy(*leaked);
 

@@ -19,6 +19,8 @@ parser = argparse.ArgumentParser(allow_abbrev=False)
 parser.add_argument("directory", type=pathlib.Path)
 parser.add_argument("source")
 parser.add_argument("--levels", default="0,2", help="optimisation levels")
+parser.add_argument("--only-optimised", action="store_true", help="overrides --levels")
+parser.add_argument("--runner", default="", help="a command that starts the program")
 parser.add_argument("--filter", help="rules, with ; between them")
 parser.add_argument("--env", action="append", default=[], help="NAME=VALUE for the runs")
 parser.add_argument("--plain-flag", action="append", default=[], help="for the plain build only")
@@ -30,8 +32,9 @@ resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 def run(program, case, directory):
     environment = os.environ | dict(setting.split("=", 1) for setting in arguments.env)
+    command = [*arguments.runner.split(), program, case]
     result = subprocess.run(
-        [program, case], cwd=directory, env=environment, capture_output=True, timeout=120
+        command, cwd=directory, env=environment, capture_output=True, timeout=120
     )
     (directory / "stderr").write_bytes(result.stderr)
     return result.returncode, result.stdout
@@ -42,7 +45,8 @@ def check(level, case):
     directory.mkdir()
     expected = run(arguments.directory / "plain", case, directory)
     actual = run(arguments.directory / "instrumented", case, directory)
-    assert actual == expected, f"-O{level} {case}: {actual} instead of {expected}"
+    errors = (directory / "stderr").read_text(errors="replace")
+    assert actual == expected, f"-O{level} {case}: {actual} instead of {expected}: {errors}"
     reports = [paths.load(file) for file in directory.glob("*.tickwood")]
     reports.sort(key=lambda report: report["processes"][0]["pid"])
     text = "".join(paths.describe(report, arguments.that) for report in reports)
@@ -60,7 +64,7 @@ if arguments.filter:
     launcher += ["--filter", arguments.directory / "filter"]
 compiler = ["clang++", "-std=c++20"] if arguments.source.endswith(".cpp") else ["clang"]
 
-for level in arguments.levels.split(","):
+for level in ["2"] if arguments.only_optimised else arguments.levels.split(","):
     build = [*compiler, f"-O{level}", "-fverify-intermediate-code", arguments.source, *flags]
     build += ["-I", pathlib.Path(__file__).parent, "-o"]
     subprocess.run([*build, arguments.directory / "plain", *arguments.plain_flag], check=True)

@@ -10,7 +10,7 @@ static volatile long sink;
 
 #define KEEP __attribute__((noinline))
 /// A side effect, so that no call is optimised away.
-#define WORK() (sink = sink + 1)
+#define WORK() __atomic_store_n(&sink, __atomic_load_n(&sink, __ATOMIC_RELAXED) + 1, __ATOMIC_RELAXED)
 #define IS_CASE(name) (strcmp(argv[1], name) == 0)
 
 #define SLEEP(seconds)                                                                             \
