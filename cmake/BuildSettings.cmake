@@ -14,6 +14,10 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${TICKWOOD_WERROR})
 
+# Most of the time of compiling, and of clang-tidy, goes to the same headers in every file.
+option(CMAKE_UNITY_BUILD "Compile several source files at a time" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
+
 # The build tree has the layout of an install, so it can be used as one.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
@@ -21,6 +25,8 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 include_directories(${PROJECT_SOURCE_DIR})
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffunction-sections
                     -fdata-sections)
+# GCC 12 sees impossible overlaps inside std::string.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 
 if(TICKWOOD_SANITIZE)
   add_compile_options(-fsanitize=${TICKWOOD_SANITIZE} -fno-sanitize-recover=all -g)

@@ -15,8 +15,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr bool isWordCharacter(char c) { return isAlphanumeric(c) || c == '_'; }
-
 /// Rewrites the output of LLVM's demangler in one pass. Any other text passes through.
 class Tidier {
 public:

@@ -13,7 +13,7 @@ CallFacts::CallFacts(Module &module) {
   CallGraph graph(module);
   for (auto component = scc_begin(&graph); !component.isAtEnd(); ++component)
     for (const CallGraphNode *node : *component) {
-      const Function *function = node->getFunction();
+      const llvm::Function *function = node->getFunction();
       if (function == nullptr || function->isDeclaration())
         continue;
       if (component.hasCycle())

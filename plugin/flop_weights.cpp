@@ -76,7 +76,7 @@ unsigned flopsOf(const Instruction &instruction) {
   if (const auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction))
     return flopsOfIntrinsic(*intrinsic);
   const auto *call = dyn_cast<CallBase>(&instruction);
-  const Function *callee = call != nullptr ? call->getCalledFunction() : nullptr;
+  const llvm::Function *callee = call != nullptr ? call->getCalledFunction() : nullptr;
   return callee != nullptr && callee->isDeclaration() ? flopsOfLibraryCall(callee->getName()) : 0;
 }
 

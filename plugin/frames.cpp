@@ -25,7 +25,7 @@ Instruction &exitPoint(ReturnInst &returnInstruction, const TailCalls &tailCalls
 
 /// Functions with different personalities are not inlined into each other, so this follows the
 /// module. C's needs no C++ library, and serves code that only cleans up.
-Constant *personalityFor(Function &function) {
+Constant *personalityFor(llvm::Function &function) {
   Module &module = *function.getParent();
   constexpr StringRef cxx = "__gxx_personality_v0";
   const StringRef name = module.getFunction(cxx) != nullptr ? cxx : "__gcc_personality_v0";
@@ -36,7 +36,7 @@ Constant *personalityFor(Function &function) {
 }
 
 /// Makes every exception leave the function through a resume instruction.
-void catchUnwinding(Function &function, const CallFacts &facts, const TailCalls &tailCalls) {
+void catchUnwinding(llvm::Function &function, const CallFacts &facts, const TailCalls &tailCalls) {
   if (function.doesNotThrow())
     return;
   SmallVector<CallInst *> throwingCalls;
@@ -65,7 +65,7 @@ void catchUnwinding(Function &function, const CallFacts &facts, const TailCalls 
 
 /// A callee belongs below its caller, and many a possible cycle never closes. This adds an ordinary
 /// copy of each tail call, and exits first only where the function is on the stack already.
-void takeTailCallsOnlyInCycles(Function &function, GlobalVariable &descriptor,
+void takeTailCallsOnlyInCycles(llvm::Function &function, GlobalVariable &descriptor,
                                const TailCalls &tailCalls) {
   SmallVector<CallInst *> calls;
   for (Instruction &instruction : instructions(function))
@@ -91,7 +91,7 @@ Instruction &after(CallBase &call) {
 
 } // namespace
 
-Instruction &startOfBody(Function &function) {
+Instruction &startOfBody(llvm::Function &function) {
   return *function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
 }
 
@@ -99,7 +99,7 @@ void markReturn(CallBase &call) {
   insertMark(Mark::ReturnTo, after(call), insertMark(Mark::Save, call));
 }
 
-void markFrame(Function &function, GlobalVariable &descriptor, const CallFacts &facts,
+void markFrame(llvm::Function &function, GlobalVariable &descriptor, const CallFacts &facts,
                const TailCalls &tailCalls) {
   Value *token = insertMark(Mark::Enter, startOfBody(function), &descriptor);
   takeTailCallsOnlyInCycles(function, descriptor, tailCalls);
@@ -113,7 +113,7 @@ void markFrame(Function &function, GlobalVariable &descriptor, const CallFacts &
   }
 }
 
-void markLandings(Function &function) {
+void markLandings(llvm::Function &function) {
   SmallVector<CallBase *> returningTwice;
   SmallVector<CallBase *> catches;
   for (Instruction &instruction : instructions(function)) {

@@ -15,10 +15,10 @@ bool defines(const Module &module, StringRef name) {
 }
 
 /// Defines `name` to return what `target` does, for `leading` and then its own arguments.
-Function *defineForwarder(Module &module, StringRef name, FunctionType *type, FunctionCallee target,
-                          SmallVector<Value *> leading = {}) {
-  Function *function = Function::Create(type, GlobalValue::WeakAnyLinkage, "", module);
-  if (Function *declaration = module.getFunction(name)) {
+llvm::Function *defineForwarder(Module &module, StringRef name, FunctionType *type,
+                                FunctionCallee target, SmallVector<Value *> leading = {}) {
+  llvm::Function *function = llvm::Function::Create(type, GlobalValue::WeakAnyLinkage, "", module);
+  if (llvm::Function *declaration = module.getFunction(name)) {
     declaration->replaceAllUsesWith(function);
     declaration->eraseFromParent();
   }
@@ -62,7 +62,9 @@ void interposeHeap(Module &module) {
   // A static program has no next definition to find. Only the shared runtime has this symbol.
   kept.push_back(new GlobalVariable(
       module, pointer, /*isConstant=*/true, GlobalValue::PrivateLinkage,
-      cast<Constant>(module.getOrInsertFunction("tickwood_heap_needs_dynamic_linking", pointer, size).getCallee())));
+      cast<Constant>(
+          module.getOrInsertFunction("tickwood_heap_needs_dynamic_linking", pointer, size)
+              .getCallee())));
   appendToUsed(module, kept);
 }
 

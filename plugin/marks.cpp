@@ -33,13 +33,13 @@ FunctionType *typeOfCall(Type *result, ArrayRef<Value *> arguments) {
       result, map_to_vector(arguments, [](Value *value) { return value->getType(); }), false);
 }
 
-Function *declare(Mark mark, IRBuilder<> &builder, ArrayRef<Value *> arguments) {
+llvm::Function *declare(Mark mark, IRBuilder<> &builder, ArrayRef<Value *> arguments) {
   Module &module = *builder.GetInsertBlock()->getModule();
   const StringRef name = markNames[static_cast<std::size_t>(mark)];
-  if (Function *known = module.getFunction(name))
+  if (llvm::Function *known = module.getFunction(name))
     return known;
-  Function *function = Function::Create(typeOfCall(resultType(mark, builder), arguments),
-                                        GlobalValue::ExternalLinkage, name, module);
+  llvm::Function *function = llvm::Function::Create(
+      typeOfCall(resultType(mark, builder), arguments), GlobalValue::ExternalLinkage, name, module);
   function->setMemoryEffects(MemoryEffects::inaccessibleMemOnly(
       mark == Mark::Save ? ModRefInfo::Ref : ModRefInfo::ModRef));
   // NoMerge keeps the descriptor a constant where two branches start or end alike.
@@ -67,13 +67,13 @@ void callRuntime(Instruction &before, StringRef symbol, ArrayRef<Value *> argume
   FunctionCallee callee =
       before.getModule()->getOrInsertFunction(symbol, typeOfCall(builder.getVoidTy(), arguments));
   // Bound at load time, since the call may come before lazy binding works.
-  cast<Function>(callee.getCallee())->addFnAttr(Attribute::NonLazyBind);
+  cast<llvm::Function>(callee.getCallee())->addFnAttr(Attribute::NonLazyBind);
   builder.CreateCall(callee, arguments)->setDoesNotThrow();
 }
 
 std::optional<Mark> markOf(const Value &value) {
   const auto *call = dyn_cast<CallInst>(&value);
-  const Function *callee = call != nullptr ? call->getCalledFunction() : nullptr;
+  const llvm::Function *callee = call != nullptr ? call->getCalledFunction() : nullptr;
   if (callee == nullptr)
     return std::nullopt;
   const auto *found = find(markNames, callee->getName());
@@ -82,7 +82,7 @@ std::optional<Mark> markOf(const Value &value) {
   return static_cast<Mark>(found - markNames.begin());
 }
 
-SmallVector<CallInst *> marksIn(Function &function) {
+SmallVector<CallInst *> marksIn(llvm::Function &function) {
   SmallVector<CallInst *> marks;
   for (Instruction &instruction : instructions(function))
     if (markOf(instruction))
@@ -92,7 +92,7 @@ SmallVector<CallInst *> marksIn(Function &function) {
 
 void eraseMarkDeclarations(Module &module) {
   for (const StringRef name : markNames)
-    if (Function *declaration = module.getFunction(name))
+    if (llvm::Function *declaration = module.getFunction(name))
       declaration->eraseFromParent();
 }
 

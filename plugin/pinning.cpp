@@ -58,7 +58,7 @@ void pinOrOperands(Instruction &result, CallInst &exit, const TargetTransformInf
 
 } // namespace
 
-void pinResults(Function &function, ArrayRef<CallInst *> marks,
+void pinResults(llvm::Function &function, ArrayRef<CallInst *> marks,
                 const TargetTransformInfo &targetInfo) {
   if (function.hasOptNone())
     return;

@@ -27,7 +27,7 @@ struct MarkPass : PassInfoMixin<MarkPass> {
 };
 
 struct FoldPass : PassInfoMixin<FoldPass> {
-  static PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) {
+  static PreservedAnalyses run(llvm::Function &function, FunctionAnalysisManager &analyses) {
     const bool changed =
         markCoroutinePiece(function) ||
         foldIfTrivial(function, analyses.getResult<TargetLibraryAnalysis>(function));
@@ -50,7 +50,7 @@ struct LowerPass : PassInfoMixin<LowerPass> {
     finishMarking(module);
     auto &functionAnalyses =
         analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();
-    for (Function &function : module)
+    for (llvm::Function &function : module)
       if (!function.isDeclaration())
         lowerMarks(function, functionAnalyses.getResult<TargetIRAnalysis>(function));
     eraseMarkDeclarations(module);
@@ -72,13 +72,13 @@ PreservedAnalyses keepingControlFlow(bool changed) {
 }
 
 struct AccumulateFlopsPass : PassInfoMixin<AccumulateFlopsPass> {
-  static PreservedAnalyses run(Function &function, FunctionAnalysisManager & /*analyses*/) {
+  static PreservedAnalyses run(llvm::Function &function, FunctionAnalysisManager & /*analyses*/) {
     return keepingControlFlow(accumulateFlops(function));
   }
 };
 
 struct HoistFlopsPass : PassInfoMixin<HoistFlopsPass> {
-  static PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) {
+  static PreservedAnalyses run(llvm::Function &function, FunctionAnalysisManager &analyses) {
     return keepingControlFlow(countsFlops(function) &&
                               hoistFlops(function, analyses.getResult<LoopAnalysis>(function),
                                          analyses.getResult<ScalarEvolutionAnalysis>(function)));

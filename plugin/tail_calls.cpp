@@ -128,7 +128,7 @@ namespace tickwood {
 TailCalls isolateTailRecursion(Module &module) {
   Vertex root;
   std::map<const void *, Vertex> vertices;
-  for (Function &function : module) {
+  for (llvm::Function &function : module) {
     if (function.isDeclaration() || function.hasOptNone() || function.isPresplitCoroutine())
       continue;
     Vertex &caller = vertices[&function];

@@ -1,5 +1,6 @@
 #include "tools/compiler_command.h"
 
+#include "common/text.h"
 namespace tickwood {
 namespace {
 
@@ -8,10 +9,6 @@ using Arguments = std::vector<std::string>;
 void insert(Arguments &command, std::size_t index, const Arguments &arguments) {
   command.insert(command.begin() + static_cast<std::ptrdiff_t>(index), arguments.begin(),
                  arguments.end());
-}
-
-void append(Arguments &command, const Arguments &arguments) {
-  insert(command, command.size(), arguments);
 }
 
 /// Flang lacks -Xlinker, and -Wl would split a path at its commas.

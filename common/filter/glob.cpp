@@ -7,7 +7,6 @@
 namespace tickwood {
 namespace {
 
-constexpr std::size_t notFound = std::string_view::npos;
 constexpr int maxChoices = 64;
 constexpr std::size_t maxSetLength = 80;
 /// A piece between two stars is tried at every position if it holds `?` or a set. Only a pasted

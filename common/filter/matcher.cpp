@@ -13,7 +13,6 @@ namespace tickwood {
 namespace {
 
 using Entries = std::vector<PatternIndex::Entry>;
-constexpr std::size_t notFound = std::string_view::npos;
 
 /// Where a report left out the middle of `name`; `f(int, ...)` is whole.
 std::size_t findEllipsis(std::string_view name) {

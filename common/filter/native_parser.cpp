@@ -17,7 +17,6 @@ constexpr std::array<std::string_view, 9> keywords{
 /// In the order of Target.
 constexpr std::array<std::string_view, 8> prefixes{"", "file:", "class:", "",
                                                    "", "",      "file:",  "file:"};
-constexpr std::size_t notFound = std::string_view::npos;
 
 std::string withSingleSpaces(std::string_view text) {
   const auto isBlank = [](char c) { return c == ' ' || c == '\t' || c == noBreakSpace.front(); };
@@ -33,9 +32,9 @@ std::string withSingleSpaces(std::string_view text) {
   return result;
 }
 
-class Parser {
+class NativeParser {
 public:
-  Parser(std::string_view text, std::string_view path) : lines(text, path) {
+  NativeParser(std::string_view text, std::string_view path) : lines(text, path) {
     parsed.rules.reserve(expectedRules(text));
   }
 
@@ -151,7 +150,7 @@ private:
 } // namespace
 
 ParsedFilter parseNativeFilter(std::string_view text, std::string_view path) {
-  return Parser(text, path).run();
+  return NativeParser(text, path).run();
 }
 
 std::string spellRule(const Rule &rule) {

@@ -1,11 +1,10 @@
 #include "common/filter/scopes.h"
 
 #include "common/name_forms.h"
+#include "common/text.h"
 
 namespace tickwood {
 namespace {
-
-constexpr std::size_t notFound = std::string_view::npos;
 
 struct ScopedName {
   std::string_view scope;

@@ -27,9 +27,9 @@ std::string_view takeWord(std::string_view &line) {
   return word;
 }
 
-class Parser {
+class ScorepParser {
 public:
-  Parser(std::string_view text, std::string_view path) : lines(text, path) {
+  ScorepParser(std::string_view text, std::string_view path) : lines(text, path) {
     parsed.judgesFilesApart = true;
     parsed.rules.reserve(expectedRules(text));
   }
@@ -123,7 +123,7 @@ private:
 } // namespace
 
 ParsedFilter parseScorePFilter(std::string_view text, std::string_view path) {
-  return Parser(text, path).run();
+  return ScorepParser(text, path).run();
 }
 
 } // namespace tickwood

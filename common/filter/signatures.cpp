@@ -11,10 +11,6 @@
 namespace tickwood {
 namespace {
 
-constexpr std::size_t notFound = std::string_view::npos;
-
-bool isWordCharacter(char c) { return isAlphanumeric(c) || c == '_'; }
-
 bool isBuiltIn(std::string_view word) {
   constexpr std::array<std::string_view, 10> types{"void", "bool",  "char",   "short",  "int",
                                                    "long", "float", "double", "signed", "unsigned"};

@@ -2,6 +2,8 @@
 #include "common/filter/glob.h"
 #include "common/filter/lines.h"
 
+#include "common/text.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -11,8 +13,6 @@
 
 namespace tickwood {
 namespace {
-
-constexpr std::size_t notFound = std::string_view::npos;
 
 struct Entry {
   std::string_view text;

@@ -2,16 +2,16 @@
 #include "common/filter/glob.h"
 #include "common/filter/lines.h"
 
+#include "common/text.h"
+
 #include <fmt/format.h>
 
 namespace tickwood {
 namespace {
 
-constexpr std::size_t notFound = std::string_view::npos;
-
-class Parser {
+class XrayParser {
 public:
-  Parser(std::string_view text, std::string_view path) : lines(text, path) {
+  XrayParser(std::string_view text, std::string_view path) : lines(text, path) {
     parsed.rules.reserve(expectedRules(text));
   }
 
@@ -94,7 +94,7 @@ private:
 } // namespace
 
 ParsedFilter parseXRayFilter(std::string_view text, std::string_view path) {
-  return Parser(text, path).run();
+  return XrayParser(text, path).run();
 }
 
 } // namespace tickwood

@@ -3,6 +3,7 @@
 #include "common/merge.h"
 #include "common/stages.h"
 #include "test/unit/random_profile.h"
+#include "test/unit/timed_metrics.h"
 #include "tools/diff.h"
 #include "tools/report.h"
 #include "tools/suggest.h"
@@ -15,10 +16,6 @@
 
 namespace tickwood {
 namespace {
-
-Metrics timed(double self, std::uint64_t calls = 1, std::vector<double> counters = {}) {
-  return {.calls = calls, .self = self, .timed = {.count = calls}, .counters{std::move(counters)}};
-}
 
 /// main calls assemble, which opens a stage, and solve. Both call `kernel`, and solve also calls
 /// MPI. Each rank's solve takes a second longer than that of the one before.

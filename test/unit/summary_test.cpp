@@ -1,6 +1,7 @@
 #include "common/merge.h"
 #include "common/queries.h"
 #include "common/summary.h"
+#include "test/unit/timed_metrics.h"
 
 #include <gtest/gtest.h>
 
@@ -8,10 +9,6 @@
 
 namespace tickwood {
 namespace {
-
-Metrics timed(double self, std::uint64_t calls = 1) {
-  return {.calls = calls, .self = self, .timed = {.count = calls}};
-}
 
 class Summary : public testing::Test {
 protected:

@@ -8,7 +8,6 @@ namespace tickwood {
 namespace {
 
 constexpr unsigned defaultLevels = 4;
-constexpr std::size_t nameLimit = 60;
 
 /// What a function did when it was reached through one chain of callers.
 struct Share {
@@ -48,7 +47,7 @@ std::string formatCallers(const Profile &profile, std::span<const FunctionIndex>
     weights.push_back(isTimed && view.sort != SortKey::Calls ? total.seconds
                                                              : static_cast<double>(calls));
   const std::vector<std::string> names =
-      namesInTree(profile.functions, tree, view.names, nameLimit);
+      namesInTree(profile.functions, tree, view.names, tableNameLimit);
   TextTable table({"total", "%", "calls", "function"});
   std::vector<PathIndex> chain;
   const auto enter = [&](PathIndex place) {

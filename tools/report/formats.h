@@ -11,6 +11,9 @@ namespace tickwood {
 /// How to show a profile. Each format takes from it what it can use.
 using View = SummaryOptions;
 
+/// The longest name in a table whose rows are not cut to the terminal's width.
+inline constexpr std::size_t tableNameLimit = 60;
+
 void writeText(const Profile &profile, const View &view, std::ostream &out);
 void writeStages(const Profile &profile, const View &view, std::ostream &out);
 void writeRanks(const Profile &profile, const View &view, std::ostream &out);

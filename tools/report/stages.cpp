@@ -11,23 +11,18 @@
 namespace tickwood {
 namespace {
 
-constexpr std::size_t nameLimit = 60;
 constexpr std::size_t classLimit = 24;
 
 struct Tallies {
   RankTally calls, time, flops;
 };
 
-void append(TextTable::Row &row, const TextTable::Row &cells) {
-  row.insert(row.end(), cells.begin(), cells.end());
-}
-
 class StageLog {
 public:
   StageLog(const Profile &profile, const View &view, std::ostream &out)
       : profile(profile), totals(profile.totals), view(view), out(out), ranks(rankDetails(profile)),
         table(profile.functions), stages(stageStatistics(table, totals.tree)),
-        names(namesInTree(profile.functions, totals.tree, view.names, nameLimit)) {
+        names(namesInTree(profile.functions, totals.tree, view.names, tableNameLimit)) {
     for (StageStatistics &stage : stages) {
       whole.total += stage.total;
       whole.counters += stage.counters;
