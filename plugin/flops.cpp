@@ -1,5 +1,6 @@
 #include "plugin/flops.h"
 
+#include "plugin/llvm_compat.h"
 #include "plugin/marks.h"
 #include "plugin/passes.h"
 #include "plugin/selection.h"
@@ -142,8 +143,7 @@ bool accumulateFlops(llvm::Function &function) {
 bool hoistFlops(llvm::Function &function, const LoopInfo &loops, ScalarEvolution &evolution) {
   const SetVector<Instruction *> sums = sumsIn(function);
   SmallVector<std::pair<Use *, const SCEV *>> totals;
-  SCEVExpander expander(evolution, function.getDataLayout(), "tickwood.flops",
-                        /*PreserveLCSSA=*/false);
+  SCEVExpander expander = makeExpander(evolution, "tickwood.flops");
   const auto placeFor = [](const Use &use) {
     auto *phi = dyn_cast<PHINode>(use.getUser());
     return phi != nullptr ? phi->getIncomingBlock(use)->getTerminator()

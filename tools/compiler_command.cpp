@@ -1,6 +1,7 @@
 #include "tools/compiler_command.h"
 
 #include "common/text.h"
+
 namespace tickwood {
 namespace {
 
