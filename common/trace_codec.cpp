@@ -6,8 +6,6 @@
 #include <protozero/pbf_reader.hpp>
 #include <protozero/pbf_writer.hpp>
 
-#include <cstring>
-
 namespace tickwood::trace {
 namespace {
 
@@ -37,7 +35,7 @@ Definition decodeDefinition(Definition::Kind kind, protozero::pbf_reader message
 template <typename Word> Word takeWord(std::string_view &bytes) {
   require(bytes.size() >= sizeof(Word), "an event is cut short");
   Word word = 0;
-  std::memcpy(&word, bytes.data(), sizeof word);
+  bytes.copy(reinterpret_cast<char *>(&word), sizeof word);
   bytes.remove_prefix(sizeof word);
   return word;
 }

@@ -4,6 +4,8 @@
 
 #include <mpi.h>
 
+/* NOLINTBEGIN(readability-identifier-naming, modernize-*): MPE's C interface */
+
 #define MPE_LOG_OK 0
 #define MPE_LOG_LOCKED_OUT 1
 #define MPE_LOG_NO_MEMORY 2
@@ -19,7 +21,7 @@
 #define MPE_Log_PACK_FAIL MPE_LOG_PACK_FAIL
 
 #define MPE_LOG_BYTESIZE (4 * sizeof(double))
-typedef char MPE_LOG_BYTES[MPE_LOG_BYTESIZE]; /* NOLINT: this is C */
+typedef char MPE_LOG_BYTES[MPE_LOG_BYTESIZE];
 
 #ifdef __cplusplus
 extern "C" {
@@ -77,5 +79,7 @@ void MPE_Log_thread_sync(int threads);
 #ifdef __cplusplus
 }
 #endif
+
+/* NOLINTEND(readability-identifier-naming, modernize-*) */
 
 #endif

@@ -44,9 +44,10 @@ inline Durations durationsOf(const TimedCalls &timed, double secondsPerTick) {
     return {};
   const Ticks total = timed.total;
   const Unsigned128 squaredTotal = Unsigned128{total} * total;
-  const Unsigned128 squares = std::max(timed.squares(), squaredTotal / count);
+  const Unsigned128 leastSquares = squaredTotal / count;
+  const Unsigned128 squares = std::max(timed.squares(), leastSquares);
   const double squaredDeviations =
-      static_cast<double>(squares - (squaredTotal / count)) -
+      static_cast<double>(squares - leastSquares) -
       (static_cast<double>(squaredTotal % count) / static_cast<double>(count));
   const Ticks max = timed.max;
   return {.count = count,

@@ -102,9 +102,10 @@ int MPE_Finish_log(const char *name) {
   }
   if (const char *chosen = secure_getenv("MPE_LOGFILE_PREFIX"); *orEmpty(chosen) != '\0')
     name = chosen;
-  const std::string_view stem = *orEmpty(name) != '\0' ? name : "Unknown";
-  std::snprintf(mergedName.data(), mergedName.size(), "%s%s", stem.data(),
-                stem.ends_with(trace::mergedExtension) ? "" : trace::mergedExtension);
+  const char *stem = *orEmpty(name) != '\0' ? name : "Unknown";
+  std::snprintf(mergedName.data(), mergedName.size(), "%s%s", stem,
+                std::string_view(stem).ends_with(trace::mergedExtension) ? ""
+                                                                         : trace::mergedExtension);
   const Transport transport;
   return tickwood_trace_merge(&transport, mergedName.data()) ? MPE_LOG_OK : MPE_LOG_FILE_PROB;
 }

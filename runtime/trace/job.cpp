@@ -46,12 +46,13 @@ std::int64_t offsetFromParent(const RankTree &ranks) {
 void compareClocks(const RankTree &ranks) {
   const std::int64_t offset = ranks.isRoot() ? 0 : offsetFromParent(ranks);
   const std::uint64_t now = localTime();
-  const std::vector<std::uint32_t> children = ranks.children();
+  std::vector<std::uint32_t> children = ranks.children();
   // The last has the largest subtree, which can then get on with it.
-  for (auto child = children.rbegin(); child != children.rend(); ++child)
+  std::ranges::reverse(children);
+  for (const std::uint32_t child : children)
     for (int round = 0; round < syncRounds; ++round) {
-      std::ignore = ranks.receiveNumber(*child);
-      ranks.send(*child, localTime() + offset);
+      std::ignore = ranks.receiveNumber(child);
+      ranks.send(child, localTime() + offset);
     }
   withRecorder([&](Recorder &recorder) {
     recorder.define({trace::Definition::Sync, {now, now + offset, ranks.rank, ranks.size}});

@@ -39,7 +39,17 @@ enum Kind : std::uint8_t { Begin = 1, End, Instant, Counter };
 } // namespace event
 
 namespace track {
-enum : std::uint8_t { Id = 1, Name, Process, Thread, Parent, Counter = 8 };
+enum : std::uint8_t {
+  Id = 1,
+  Name,
+  Process,
+  Thread,
+  Parent,
+  Counter = 8,
+  Rank = 12,
+  ProcessOrder = 19
+};
+constexpr std::uint32_t byRank = 1;
 enum : std::uint8_t { Pid = 1, Tid, ThreadName = 5, ProcessName = 6, UnitName = 6 };
 } // namespace track
 
@@ -73,7 +83,11 @@ class PerfettoSink : public Sink {
 public:
   PerfettoSink(const Catalogue &catalogue, std::ostream &out)
       : catalogue(catalogue), out(out), processTracks(catalogue.recording.processes.size()) {
-    writePacket(packet::ClearsState, [](pbf_writer &) {});
+    writePacket(packet::ClearsState, [](pbf_writer &outer) {
+      pbf_writer root(outer, packet::TrackDescriptor);
+      root.add_uint64(track::Id, 0);
+      root.add_uint32(track::ProcessOrder, track::byRank);
+    });
   }
 
   void enter(Moment at, RegionIndex region, Details details) override {
@@ -202,6 +216,7 @@ private:
     std::uint64_t &id = processTracks[catalogue.indexOf(process)];
     if (id == 0)
       id = describeTrack([&](pbf_writer &outer) {
+        outer.add_uint64(track::Rank, pidOf(process));
         pbf_writer fields(outer, track::Process);
         fields.add_uint64(track::Pid, pidOf(process));
         fields.add_string(track::ProcessName, catalogue.nameOf(process) + " on " + process.host);
