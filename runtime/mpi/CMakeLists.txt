@@ -2,7 +2,7 @@ tickwood_sources(sources *.cpp)
 add_library(tickwood-mpi SHARED ${sources})
 target_compile_options(tickwood-mpi PRIVATE -fno-exceptions -fno-rtti -fno-plt)
 target_compile_definitions(tickwood-mpi PRIVATE MPICH_SKIP_MPICXX OMPI_SKIP_MPICXX)
-target_include_directories(tickwood-mpi SYSTEM PRIVATE ${MPI_C_INCLUDE_DIRS})
+target_include_directories(tickwood-mpi SYSTEM PRIVATE ${MPI_C_INCLUDE_DIRS} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(tickwood-mpi PRIVATE tickwood-core ${MPI_C_LIBRARIES})
 target_link_options(tickwood-mpi PRIVATE LINKER:--as-needed,--gc-sections,-z,nodelete
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

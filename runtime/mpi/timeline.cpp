@@ -5,6 +5,10 @@
 #include "runtime/mpi/world_ranks.h"
 #include "runtime/trace/link.h"
 
+#define XXH_INLINE_ALL
+#define XXH_NO_XXH3
+#include <xxhash.h>
+
 #include <memory>
 #include <numeric>
 #include <utility>
@@ -32,10 +36,7 @@ void emit(EventKind kind, std::initializer_list<Word> fields, Word ticks = 0) {
   tickwood_trace_event(kind, fields, ticks);
 }
 
-Word mix(Word hash, Word value) {
-  hash = (hash ^ value) * 0x9e3779b97f4a7c15;
-  return hash ^ (hash >> 29);
-}
+Word mix(Word hash, Word value) { return XXH64(&value, sizeof value, hash); }
 
 template <typename Element> auto allocate(std::size_t count) {
   return std::unique_ptr<Element[], decltype(&std::free)>(
@@ -51,7 +52,7 @@ Word listMembers(MPI_Comm communicator, bool areRemote, std::span<Word> members)
   std::iota(ranks.get(), translated, 0);
   translateToWorld(communicator, areRemote, {ranks.get(), translated}, translated);
   std::copy_n(translated, members.size(), members.begin());
-  return std::accumulate(members.begin(), members.end(), Word{1}, mix);
+  return XXH64(members.data(), members.size_bytes(), 0);
 }
 
 /// The members create their communicators in the same order, so they agree on an id without a word.

@@ -114,7 +114,7 @@ void Recorder::stopAtLimit() {
     save(buffer);
   if (!whyStopped.empty())
     return;
-  whyStopped = fmt::format("it reached its size limit of {:.3g} MB; TICKWOOD_TRACE_LIMIT raises it",
+  whyStopped = fmt::format("it reached its size limit of {:g} MB; TICKWOOD_TRACE_LIMIT raises it",
                            static_cast<double>(sizeLimit) / 1e6);
   define({Definition::Stop, {clock::now()}, {whyStopped}}, /*isLasting=*/false);
   write(trace::definitionStream, {});

@@ -40,6 +40,7 @@
 
 // PERFETTO: 2: "Kernels"
 // PERFETTO: 2: "smooth"
+// PERFETTO: 52: {{[0-9]}}
 // PERFETTO: 10: "cells"
 // PERFETTO-NEXT: 3: 4000000000
 

@@ -33,7 +33,8 @@ enum : std::uint8_t {
   Name = 23,
   CounterValue = 30,
   Flows = 47,
-  EndingFlows = 48
+  EndingFlows = 48,
+  Correlation = 52
 };
 enum Kind : std::uint8_t { Begin = 1, End, Instant, Counter };
 } // namespace event
@@ -77,6 +78,12 @@ void annotate(pbf_writer &trackEvent, Details details) {
     else
       entry.add_string(annotation::Text, textOf(detail));
   }
+}
+
+/// Perfetto gives one colour to slices that are correlated, and otherwise one to each name.
+bool isColouredByClass(const Region &region) {
+  return region.kind != FunctionKind::Region && region.kind != FunctionKind::Stage &&
+         region.eventClass != std::string_view(plainFunctions);
 }
 
 class PerfettoSink : public Sink {
@@ -159,6 +166,8 @@ private:
     writeEvent(kind, trackOf(at.lane), at.time, [&](pbf_writer &fields) {
       fields.add_uint64(event::NameId, region + 1);
       fields.add_uint64(event::CategoryIds, category);
+      if (isColouredByClass(catalogue.regions[region]))
+        fields.add_uint64(event::Correlation, category);
       annotate(fields, details);
     });
   }

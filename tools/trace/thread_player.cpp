@@ -23,7 +23,7 @@ std::string classOf(const Function &function) {
   if (function.kind == FunctionKind::Region)
     return "Regions";
   const std::string scope = defaultClass(function.name);
-  return scope.empty() ? "Functions" : printable(scope);
+  return scope.empty() ? plainFunctions : printable(scope);
 }
 
 } // namespace

@@ -15,6 +15,9 @@ using Time = std::uint64_t;
 using LaneIndex = std::uint32_t;
 using RegionIndex = std::uint32_t;
 
+/// The class of global functions that no rule has classed.
+inline constexpr const char *plainFunctions = "Functions";
+
 /// What a slice or a point stands for.
 struct Region {
   std::string name;
