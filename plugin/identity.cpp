@@ -8,8 +8,6 @@
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
 namespace tickwood {
@@ -58,31 +56,6 @@ Names demangle(StringRef symbol) {
           .isConstructorOrDestructor = demangler.isCtorOrDtor()};
 }
 
-/// Without optimisation, `this` goes through a variable.
-bool isThis(const llvm::Value *value, const llvm::Function &function) {
-  const llvm::Argument *self = function.getArg(0);
-  const auto *load = llvm::dyn_cast<llvm::LoadInst>(value);
-  return value == self || (load != nullptr && llvm::any_of(self->users(), [&](const auto *user) {
-                             return llvm::isa<llvm::StoreInst>(user) &&
-                                    user->getOperand(1) == load->getPointerOperand();
-                           }));
-}
-
-/// The ABI makes several functions of one constructor or destructor, and some call the others.
-bool callsOwnVariant(const llvm::Function &function, const std::string &signature) {
-  return llvm::any_of(llvm::instructions(function), [&](const llvm::Instruction &instruction) {
-    const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-    if (call == nullptr)
-      return false;
-    const auto *callee = llvm::dyn_cast<llvm::GlobalValue>(call->getCalledOperand());
-    // The first argument tells this from the destruction of another object of the class.
-    return callee != nullptr && callee != &function && call->arg_size() > 0 &&
-           isThis(call->getArgOperand(0), function) &&
-           callee->getName().size() == function.getName().size() &&
-           demangle(callee->getName()).signature == signature;
-  });
-}
-
 } // namespace
 
 std::optional<Identity> identify(const llvm::Function &function) {
@@ -102,8 +75,6 @@ std::optional<Identity> identify(const llvm::Function &function, const SystemHea
       return std::nullopt;
     names = {.name = *name, .signature = *name};
   }
-  if (names.isConstructorOrDestructor && callsOwnVariant(function, names.signature))
-    return std::nullopt;
 
   Identity identity{.function{.name = std::move(names.name),
                               .signature = std::move(names.signature),

@@ -27,18 +27,31 @@ public:
     Value *offset = load(builder.getInt32Ty(), descriptor, offsetof(abi::Descriptor, cellOffset));
     Value *cell = builder.CreatePtrAdd(caller, builder.CreateZExt(offset, builder.getInt64Ty()));
     Value *row = load(pointer(), cell, offsetof(abi::Cell, row));
+    AllocaInst *variable =
+        isUnoptimised() ? IRBuilder<>(&mark.getFunction()->front().front()).CreateAlloca(pointer())
+                        : nullptr;
+    if (variable != nullptr)
+      store(caller, variable, 0);
     const auto [fast, slow] = branch(builder.CreateICmpEQ(row, caller));
 
     // The cursor moves first, so that a signal handler cannot reach the count being changed.
     builder.SetInsertPoint(fast);
-    store(load(pointer(), cell, offsetof(abi::Cell, calleesRow)), position,
-          offsetof(abi::Position, cursor));
+    store(load(pointer(), cell, offsetof(abi::Cell, calleesRow)),
+          isUnoptimised() ? thread() : position, offsetof(abi::Position, cursor));
     Value *calls = load(builder.getInt64Ty(), cell, offsetof(abi::Cell, calls), Watched);
     store(builder.CreateAdd(calls, builder.getInt64(1)), cell, offsetof(abi::Cell, calls));
 
     builder.SetInsertPoint(slow);
     Value *timedToken = callPreserving(abi::enterSymbol, descriptor);
 
+    if (variable != nullptr) {
+      store(timedToken, variable, 0);
+      for (Use &use : make_early_inc_range(mark.uses())) {
+        builder.SetInsertPoint(cast<Instruction>(use.getUser()));
+        use = load(pointer(), variable, 0);
+      }
+      return nullptr;
+    }
     builder.SetInsertPoint(&mark);
     PHINode *token = builder.CreatePHI(pointer(), 2, "tickwood.token");
     token->addIncoming(caller, fast->getParent());
@@ -96,7 +109,30 @@ public:
 private:
   Type *pointer() { return builder.getPtrTy(); }
 
+  bool isX86() const { return Triple(module.getTargetTriple()).isX86(); }
+
+  /// Unoptimised code gives every value that crosses a block a stack slot of its own, which would
+  /// make deep recursion overflow much sooner.
+  bool isUnoptimised() const { return mark.getFunction()->hasOptNone(); }
+
+  CallInst *assembly(const Twine &text, StringRef constraints, ArrayRef<Value *> arguments = {}) {
+    const SmallVector<Type *> parameters(arguments.size(), pointer());
+    CallInst *call =
+        builder.CreateCall(InlineAsm::get(FunctionType::get(pointer(), parameters, false),
+                                          text.str(), constraints, /*hasSideEffects=*/true),
+                           arguments);
+    call->setDoesNotThrow();
+    return call;
+  }
+
   Value *thread() {
+    // The back end would keep the thread pointer across calls, in which a fiber can change threads.
+    if (!isX86()) {
+      const std::string symbol(abi::threadSymbol);
+      return assembly("adrp $0, :gottprel:" + symbol + "\nldr $0, [$0, #:gottprel_lo12:" + symbol +
+                          "]\nmrs x16, tpidr_el0\nadd $0, $0, x16",
+                      "=&r,~{x16}");
+    }
     auto *variable = cast<GlobalVariable>(
         module.getOrInsertGlobal(abi::threadSymbol, StructType::get(pointer(), pointer())));
     variable->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
@@ -134,15 +170,10 @@ private:
 
   Value *callPreserving(StringRef symbol, Value *argument) {
     // Hidden from the back end, the call leaves a leaf function without a stack frame.
-    if (Triple(module.getTargetTriple()).isX86()) {
+    if (isX86()) {
       mark.getFunction()->addFnAttr(Attribute::NoRedZone);
-      CallInst *call =
-          builder.CreateCall(InlineAsm::get(FunctionType::get(pointer(), pointer(), false),
-                                            ("callq *" + symbol + "@GOTPCREL(%rip)").str(),
-                                            "={r11},0,~{memory},~{flags}", /*hasSideEffects=*/true),
-                             argument);
-      call->setDoesNotThrow();
-      return call;
+      return assembly("callq *" + symbol + "@GOTPCREL(%rip)", "={r11},0,~{memory},~{flags}",
+                      argument);
     }
     auto *hook =
         cast<llvm::Function>(module.getOrInsertFunction(symbol, pointer(), pointer()).getCallee());
@@ -181,6 +212,8 @@ Value *lower(CallInst &mark, Mark kind) {
   case Mark::Flops:
     builder.addFlops();
     break;
+  case Mark::Fence:
+    llvm_unreachable("fences are removed first");
   }
   return nullptr;
 }
@@ -214,6 +247,7 @@ void gatherAllocas(BasicBlock &entry) {
 } // namespace
 
 void lowerMarks(llvm::Function &function, const TargetTransformInfo &targetInfo) {
+  removeFences(function);
   const SmallVector<CallInst *> marks = marksIn(function);
   if (marks.empty())
     return;

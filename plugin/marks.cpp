@@ -14,14 +14,14 @@ namespace {
 
 using namespace llvm;
 
-constexpr std::array<StringRef, 7> markNames{
+constexpr std::array<StringRef, 8> markNames{
     "tickwood.enter",     "tickwood.exit",         "tickwood.unwind", "tickwood.save",
-    "tickwood.return_to", "tickwood.is_recursive", "tickwood.flops"};
+    "tickwood.return_to", "tickwood.is_recursive", "tickwood.flops",  "tickwood.fence"};
 
 Type *resultType(Mark mark, IRBuilder<> &builder) {
   if (mark == Mark::Enter)
     return builder.getPtrTy();
-  if (mark == Mark::IsRecursive)
+  if (mark == Mark::IsRecursive || mark == Mark::Fence)
     return builder.getInt1Ty();
   if (mark == Mark::Save)
     return StructType::get(builder.getPtrTy(), builder.getPtrTy());

@@ -15,6 +15,7 @@ enum class Mark : std::uint8_t {
   ReturnTo,    ///< void (position)
   IsRecursive, ///< i1 (descriptor): whether the function was on the stack already
   Flops,       ///< void (count): adds to the current call path
+  Fence,       ///< i1 (): false, but the optimiser does not know, so it keeps the blocks apart
 };
 
 llvm::CallInst *insertMark(Mark mark, llvm::Instruction &before,

@@ -25,6 +25,10 @@ bool markCoroutinePiece(llvm::Function &function);
 /// Returns whether it did.
 bool foldIfTrivial(llvm::Function &function, const llvm::TargetLibraryInfo &libraryInfo);
 
+/// Before vectorising: ends the basic block at each entry or exit that follows much arithmetic. The
+/// SLP vectoriser reorders a block freely, and can move a whole inlined body past its exit.
+bool fenceMarks(llvm::Function &function);
+
 /// After inlining: marks what is left and registers the descriptors.
 void finishMarking(llvm::Module &module);
 

@@ -1,13 +1,17 @@
 #include "plugin/pinning.h"
 
 #include "plugin/marks.h"
+#include "plugin/passes.h"
 
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/TargetParser/Triple.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 namespace tickwood {
 namespace {
@@ -57,6 +61,39 @@ void pinOrOperands(Instruction &result, CallInst &exit, const TargetTransformInf
 }
 
 } // namespace
+
+bool fenceMarks(llvm::Function &function) {
+  constexpr unsigned leastArithmetic = 8;
+  SmallVector<Instruction *> fenced;
+  for (BasicBlock &block : function) {
+    unsigned arithmetic = 0;
+    for (Instruction &instruction : block)
+      if (const std::optional<Mark> mark = markOf(instruction);
+          mark != Mark::Enter && mark != Mark::Exit) {
+        arithmetic +=
+            isa<BinaryOperator, IntrinsicInst>(instruction) && canSink(instruction) ? 1 : 0;
+      } else if (arithmetic >= leastArithmetic) {
+        fenced.push_back(&instruction);
+        arithmetic = 0;
+      }
+  }
+  for (Instruction *mark : fenced)
+    insertMark(Mark::Fence, *SplitBlockAndInsertIfThen(insertMark(Mark::Fence, *mark), mark,
+                                                       /*Unreachable=*/false));
+  return !fenced.empty();
+}
+
+void removeFences(llvm::Function &function) {
+  bool hadFences = false;
+  for (CallInst *mark : marksIn(function))
+    if (markOf(*mark) == Mark::Fence) {
+      mark->replaceAllUsesWith(ConstantInt::getFalse(function.getContext()));
+      mark->eraseFromParent();
+      hadFences = true;
+    }
+  if (hadFences)
+    removeUnreachableBlocks(function);
+}
 
 void pinResults(llvm::Function &function, ArrayRef<CallInst *> marks,
                 const TargetTransformInfo &targetInfo) {

@@ -36,6 +36,12 @@ struct FoldPass : PassInfoMixin<FoldPass> {
   static bool isRequired() { return true; }
 };
 
+struct FencePass : PassInfoMixin<FencePass> {
+  static PreservedAnalyses run(llvm::Function &function, FunctionAnalysisManager & /*analyses*/) {
+    return fenceMarks(function) ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+};
+
 /// Leaves the marks for the linker to lower.
 struct FinishMarkingPass : PassInfoMixin<FinishMarkingPass> {
   static PreservedAnalyses run(Module &module, ModuleAnalysisManager & /*analyses*/) {
@@ -123,6 +129,8 @@ void registerPasses(PassBuilder &builder) {
       });
   builder.registerScalarOptimizerLateEPCallback(
       [](FunctionPassManager &passes, OptimizationLevel /*level*/) { passes.addPass(FoldPass()); });
+  builder.registerVectorizerStartEPCallback(
+      [](FunctionPassManager &passes, auto... /*unused*/) { passes.addPass(FencePass()); });
   const auto addLastPass = [=](ModulePassManager &passes, auto... /*levelAndPhase*/) {
     if (*isCompiling && lowersAtLinkTime())
       passes.addPass(FinishMarkingPass());

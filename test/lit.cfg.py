@@ -58,6 +58,8 @@ config.available_features.add(platform.machine())
 if not flags:
     config.available_features.add("native")
 config.available_features.add(f"llvm-{config.llvm_version}")
+if os.path.exists(f"{config.llvm_tools}/flang-new"):
+    config.available_features.add("flang")
 with open("/proc/cpuinfo") as cpu:
     config.available_features.update({"avx2", "avx512f"} & set(cpu.read().split()))
 if all(shutil.which(f"mpicc.{mpi}") for mpi in ("mpich", "openmpi")):

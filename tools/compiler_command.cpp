@@ -1,5 +1,6 @@
 #include "tools/compiler_command.h"
 
+#include "common/paths.h"
 #include "common/text.h"
 
 namespace tickwood {
@@ -27,13 +28,18 @@ bool isOnlyForGfortran(std::string_view option) {
 }
 
 Arguments compilerFlags(const CompilerJob &job, const std::string &plugin,
-                        const LaunchSettings &settings) {
+                        const std::string &headers, const LaunchSettings &settings) {
   Arguments flags{"-fpass-plugin=" + plugin, "-gline-tables-only"};
   // Flang cannot be told to overlook the flags that a step has no use for.
-  if (job.isFortran)
-    return job.hasSource && job.generatesCode ? flags : Arguments();
+  if (job.isFortran) {
+    if (!job.generatesCode)
+      flags.clear();
+    flags.push_back("-I" + headers);
+    return job.hasSource ? flags : Arguments();
+  }
   if (job.hasAssembly && !job.hasSource)
     return {};
+  flags.push_back("-idirafter" + headers);
   if (!settings.filter.empty())
     append(flags, {"-Xclang", "-fdepfile-entry=" + settings.filter});
   // Clang ignores this flag, and caches do not.
@@ -93,7 +99,7 @@ Arguments instrumentedCommand(Arguments command, const std::string &libraryDirec
       append(command, ltoFlags(job, plugin, settings));
     // The last -g option wins, so any of the user's own overrides the line tables.
     insert(command, std::min(job.firstOption, job.firstMpiLibrary),
-           compilerFlags(job, plugin, settings));
+           compilerFlags(job, plugin, absolutePath("../include", libraryDirectory), settings));
   }
   if (job.isFortran)
     std::erase_if(command, isOnlyForGfortran);

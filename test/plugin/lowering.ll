@@ -8,7 +8,6 @@ target triple = "x86_64-pc-linux-gnu"
 
 ; CHECK: [[DESCRIPTOR:@tickwood.hooked.[0-9A-F]+]] = linkonce_odr hidden global {{.*}} section "tickwood_functions", comdat
 ; CHECK: @llvm.global_ctors = appending global [1 x {{.*}} @tickwood_load.v
-; CHECK: @tickwood_thread = external thread_local(initialexec)
 
 ; A function that claimed to touch no memory claims it no longer.
 ; CHECK-LABEL: define double @square(double %x) {{(#[0-9]+ )?}}{

@@ -1,5 +1,5 @@
 // The optional API. TICKWOOD_DISABLE compiles it away, which is how the plain builds here are made.
-// DEFINE: %{check} = %check-program %s -I%prefix/include -Wall -Werror --plain-flag=-DTICKWOOD_DISABLE
+// DEFINE: %{check} = %check-program %s -Wall -Werror --plain-flag=-DTICKWOOD_DISABLE --plain-flag=-I%prefix/include
 // RUN: %{check} --cases nested,crossing,hot,pause,active,caught
 // RUN: %{check} --cases crossing,hot --levels 2 --env TICKWOOD_TIMING=off
 // RUN: %{check} --cases crossing --levels 2 --that "stage('Solve')['total'] >= 0.1 > stage('Main')['total'] >= 0.02" \

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::string_view plugin =
     "--start-no-unused-arguments -fpass-plugin=/p/libtickwood-pass.so "
-    "-gline-tables-only --end-no-unused-arguments";
+    "-gline-tables-only -idirafter/include --end-no-unused-arguments";
 constexpr std::string_view runtime = "-L/p -Xlinker -rpath -Xlinker /p -ltickwood";
 
 /// The command with the two groups of flags as PLUGIN and RUNTIME.
