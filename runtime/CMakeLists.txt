@@ -74,7 +74,3 @@ foreach(header IN LISTS headers)
   configure_file(${header} ${PROJECT_BINARY_DIR}/include COPYONLY)
 endforeach()
 install(FILES ${headers} DESTINATION include)
-
-if(NOT TICKWOOD_RUNTIME_ONLY)
-  add_subdirectory(../tools/trace ${PROJECT_BINARY_DIR}/tools/trace)
-endif()

@@ -20,6 +20,7 @@ constexpr double longestSnapshotInterval = 600;
 constexpr double longestWaitForSave = 20;
 
 constinit std::atomic<bool> isRunning = false;
+constinit std::atomic<bool> mayStop = false;
 /// Changes whenever there is something new to do.
 constinit std::atomic<std::uint32_t> requests = 0;
 constinit std::atomic<Ticks> lastSample = 0;
@@ -57,6 +58,12 @@ void work() {
   double samplingStart = never;
   while (true) {
     const std::uint32_t request = requests;
+    if (mayStop.exchange(false)) {
+      isRunning = false;
+      // Unless somebody has asked for something since, and found us still running.
+      if (requests == request || isRunning.exchange(true))
+        return;
+    }
     double pause = std::min(snapshotTime - clock::uptime(), timeline::tend());
     if (lastSample != 0) {
       sample();
@@ -87,6 +94,15 @@ void startBackgroundThread() {
 void wakeBackgroundThread() {
   startBackgroundThread();
   wake();
+}
+
+void setBackgroundThreadNeeded(bool isNeeded) {
+  if (!isHiddenThreadOrdinary())
+    return;
+  mayStop = !isNeeded;
+  wake();
+  if (isNeeded)
+    startBackgroundThread();
 }
 
 void forgetBackgroundThread() {

@@ -9,6 +9,8 @@ namespace tickwood::runtime {
 void startBackgroundThread();
 /// Likewise, and has it look for new work.
 void wakeBackgroundThread();
+/// An ordinary thread must end when the program has no thread left, or the process would not.
+void setBackgroundThreadNeeded(bool isNeeded);
 /// For the child of a fork, which starts its own only when it needs one.
 void forgetBackgroundThread();
 

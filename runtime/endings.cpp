@@ -159,6 +159,7 @@ void saveSnapshot() {
 
 void forgetEnding() { finishedJob = nullptr; }
 
+#pragma GCC visibility push(default)
 extern "C" {
 
 void tickwood_job_started(std::uint32_t rank, std::uint32_t size) {
@@ -209,4 +210,5 @@ void tickwood_job_warning(const char *message) {
 }
 
 } // extern "C"
+#pragma GCC visibility pop
 } // namespace tickwood::runtime

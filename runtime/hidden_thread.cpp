@@ -38,9 +38,11 @@ bool startOrdinaryThread(void *work) {
 
 } // namespace
 
+bool isHiddenThreadOrdinary() { return __sanitizer_set_report_path != nullptr; }
+
 bool startHiddenThread(void (*work)()) {
   void *argument = reinterpret_cast<void *>(work);
-  if (__sanitizer_set_report_path != nullptr)
+  if (isHiddenThreadOrdinary())
     return startOrdinaryThread(argument);
 
   char *stack = static_cast<char *>(mapPages(stackSize));

@@ -30,6 +30,8 @@ struct Row {
 
 /// One call path of one thread. It never moves.
 struct Node {
+  static constexpr std::uint32_t longestProbe = 8;
+
   // First abi::Path.
   Relaxed<std::uint64_t> flops;
   /// Stands for a function that is already on the stack, so it can be entered while it is open.
@@ -45,7 +47,7 @@ struct Node {
   bool staysOnTimeline = false;
   /// Entries through the runtime until it next considers how to treat this node.
   std::uint16_t untilReview = 1;
-  /// Callees by key, with linear probing.
+  /// Callees by key, each within `longestProbe` slots of its first.
   Node **slots = noCallees;
   std::uint32_t mask = 0;
   Key key = noKey;
@@ -60,14 +62,13 @@ struct Node {
   std::uint32_t index = 0; ///< In its tree.
   /// The cells from the start of its row that belong to this thread; 0 if the row has none.
   std::uint16_t rowEnd = 0;
-  std::uint32_t calleeCount = 0;
 
   [[gnu::always_inline]] Node *findCallee(Key wanted) const {
     // The mask first, since a signal handler may grow the table.
     const std::uint32_t slotMask = mask;
     signalFence();
     Node **table = slots;
-    for (std::uint32_t step = 0; step <= slotMask; ++step) {
+    for (std::uint32_t step = 0; step < longestProbe; ++step) {
       Node *callee = table[(wanted + step) & slotMask];
       if (callee->key == wanted) [[likely]]
         return callee;

@@ -16,13 +16,14 @@ namespace {
 
 constinit std::atomic<std::uint64_t> pathsInProcess = 0;
 
-std::uint32_t slotCount(const Node &node) { return node.mask + 1; }
-
-void insert(std::span<Node *> slots, Node *node) {
-  std::uint32_t slot = node->key & (slots.size() - 1);
-  while (slots[slot] != &vacant)
-    slot = (slot + 1) & (slots.size() - 1);
-  slots[slot] = node;
+/// Returns whether there was room.
+bool insert(std::span<Node *> slots, Node *node) {
+  for (std::uint32_t step = 0; step < Node::longestProbe; ++step)
+    if (Node *&slot = slots[(node->key + step) & (slots.size() - 1)]; slot == &vacant) {
+      slot = node;
+      return true;
+    }
+  return false;
 }
 
 bool isOnPath(const Node *node, Key key) {
@@ -49,9 +50,8 @@ Node &TimerTree::place(Node &caller, Key key) {
   while (anchor->isRecursive)
     anchor = anchor->parent;
   const Edge edge{anchor, caller.key, key};
-  if (const auto known = sharedNodes.find(edge); known != sharedNodes.end())
-    return *known->second;
-  if (anchor->key == pastCapKey || pathsInProcess >= options().maxPaths)
+  if ((anchor->key == pastCapKey || pathsInProcess >= options().maxPaths) &&
+      !sharedNodes.contains(edge))
     return placePastCap(caller, key);
   return isOnPath(&caller, key) ? shared(edge, caller) : add(caller, key);
 }
@@ -88,31 +88,27 @@ Node &TimerTree::add(Node &parent, Key key) {
   return node;
 }
 
+// The old table stays, for a search that a signal handler has interrupted.
 void TimerTree::link(Node &caller, Node &callee) {
-  const std::uint32_t count = slotCount(caller);
-  if (caller.calleeCount == 0)
-    resizeSlots(caller, 2);
-  else if (caller.calleeCount >= count - (count / 8))
-    resizeSlots(caller, 2 * count);
-  insert({caller.slots, slotCount(caller)}, &callee);
-  ++caller.calleeCount;
+  const std::span<Node *> old(caller.slots, caller.mask + 1);
+  if (caller.slots != noCallees && insert(old, &callee))
+    return;
+  for (std::size_t count = 2 * old.size();; count *= 2) {
+    const std::span<Node *> slots(std::pmr::polymorphic_allocator<Node *>(&memory).allocate(count),
+                                  count);
+    std::ranges::fill(slots, &vacant);
+    const auto fits = [&](Node *node) { return node == &vacant || insert(slots, node); };
+    if (std::ranges::all_of(old, fits) && fits(&callee)) {
+      caller.slots = slots.data();
+      caller.mask = count - 1;
+      return;
+    }
+  }
 }
 
 void TimerTree::countInline(Node &caller, Node &callee) {
   const std::lock_guard lock(mutex);
   cellTable.open(caller, callee);
-}
-
-// The old table stays, for a search that a signal handler has interrupted.
-void TimerTree::resizeSlots(Node &caller, std::uint32_t count) {
-  const std::span<Node *> slots(std::pmr::polymorphic_allocator<Node *>(&memory).allocate(count),
-                                count);
-  std::ranges::fill(slots, &vacant);
-  for (Node *node : std::span(caller.slots, slotCount(caller)))
-    if (node != &vacant)
-      insert(slots, node);
-  caller.slots = slots.data();
-  caller.mask = count - 1;
 }
 
 } // namespace tickwood::runtime

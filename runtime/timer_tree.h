@@ -52,7 +52,6 @@ private:
   Node &shared(const Edge &edge, Node &parent);
   Node &add(Node &parent, Key key);
   void link(Node &caller, Node &callee);
-  void resizeSlots(Node &caller, std::uint32_t slotCount);
 
   CellTable cellTable;
   std::pmr::monotonic_buffer_resource memory{std::pmr::new_delete_resource()};

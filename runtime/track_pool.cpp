@@ -1,5 +1,6 @@
 #include "runtime/track_pool.h"
 
+#include "runtime/background_thread.h"
 #include "runtime/fatal_signals.h"
 #include "runtime/process.h"
 #include "runtime/runtime_scope.h"
@@ -16,6 +17,8 @@ void atThreadEnd(void * /*value*/) {
   tickwood_thread.isEnding = true;
   process().tracks.release();
   takeBackSignalStack();
+  if (process().tracks.watched().empty())
+    setBackgroundThreadNeeded(false);
 }
 
 /// Moves the open frames forward in time, over the pause.
@@ -35,6 +38,7 @@ void TrackPool::attach() {
   if (thread.number == ThreadState::unnumbered) {
     thread.number = std::min<std::uint64_t>(threadCount++, mergedThreads);
     lendSignalStack();
+    setBackgroundThreadNeeded(true);
   }
   std::vector<Track *> &idle = idleByThread[thread.number];
   if (idle.empty())

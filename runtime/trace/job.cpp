@@ -158,6 +158,7 @@ std::string finishJob(const RankTree &ranks) {
                   shortfall.ranksWithCountedOnly > 0);
 }
 
+#pragma GCC visibility push(default)
 extern "C" {
 
 void tickwood_trace_join(const TickwoodTransport *transport) {
@@ -197,4 +198,5 @@ bool tickwood_trace_merge(const TickwoodTransport *transport, const char *name) 
 }
 
 } // extern "C"
+#pragma GCC visibility pop
 } // namespace tickwood::runtime::timeline
