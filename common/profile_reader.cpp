@@ -37,7 +37,7 @@ std::string_view take(std::string_view &bytes, std::uint64_t size) {
 
 template <typename Header> Header takeHeader(std::string_view &bytes) {
   Header header{};
-  std::memcpy(&header, take(bytes, sizeof header).data(), sizeof header);
+  take(bytes, sizeof header).copy(reinterpret_cast<char *>(&header), sizeof header);
   return header;
 }
 

@@ -45,6 +45,7 @@ std::vector<PeerTraffic> sendsOf(const TrackPool &tracks) {
     }
   }
   std::vector<PeerTraffic> sends;
+  sends.reserve(byRank.size());
   for (const auto &[rank, traffic] : byRank)
     sends.push_back(traffic);
   return sends;

@@ -55,6 +55,8 @@ config.substitutions += [
 ]
 
 config.available_features.add(platform.machine())
+if "-fsanitize=thread" in flags:
+    config.available_features.add("thread-sanitizer")
 if not flags:
     config.available_features.add("native")
 config.available_features.add(f"llvm-{config.llvm_version}")

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-[[gnu::noinline]] static double dot(const std::vector<double> &x, const std::vector<double> &y) {
+[[gnu::noinline]] double dot(const std::vector<double> &x, const std::vector<double> &y) {
   double sum = 0;
   for (std::size_t index = 0; index < x.size(); ++index)
     sum += x[index] * y[index];

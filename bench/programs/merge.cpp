@@ -49,7 +49,7 @@ int main(int /*argc*/, char **argv) {
     mergeTotals(profile, decodePart(bytes));
     largestMessage = std::max(largestMessage, message.size());
   }
-  const std::string totals = encodePart(profile, PartContent::Totals);
+  largestMessage = std::max(largestMessage, encodePart(profile, PartContent::Totals).size());
   const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
 
   std::printf("seconds %f\nranks %u\nmessage %zu\ndetail %zu\n", seconds.count(),

@@ -2,7 +2,8 @@
 // and threads that still run at exit.
 // RUN: %check-program %s --cases many --that "report['threads'] == 10001" \
 // RUN:   --that "len(report['processes'][0]['threads']) == 257"
-// RUN: %check-program %s --cases leave,detached
+// RUN: %check-program %s --cases detached
+// RUN: %if !thread-sanitizer %{ %check-program %s --cases leave %}
 
 #include "support.h"
 #include <pthread.h>

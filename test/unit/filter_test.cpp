@@ -1,7 +1,7 @@
 #include "common/error.h"
+#include "common/filter/dialects.h"
 #include "common/filter/filter.h"
 #include "common/filter/glob.h"
-#include "common/filter/dialects.h"
 #include "common/filter/scopes.h"
 
 #include <gtest/gtest.h>

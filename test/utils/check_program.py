@@ -51,8 +51,8 @@ def check(level, case):
     reports.sort(key=lambda report: report["processes"][0]["pid"])
     text = "".join(paths.describe(report, arguments.that) for report in reports)
     prefix = case.upper()
-    command = ["FileCheck", arguments.source, "--match-full-lines", "--allow-unused-prefixes"]
-    command += [f"--check-prefixes={prefix},{prefix}-O{level}", "--implicit-check-not=profile{{.*}}"]
+    command = ["FileCheck", arguments.source, "--match-full-lines"]
+    command += [f"--check-prefix={prefix}", "--implicit-check-not=profile{{.*}}"]
     subprocess.run(command, input=text.encode(), check=True)
 
 

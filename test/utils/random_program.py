@@ -60,7 +60,7 @@ def generate(rng):
     lines = [PRELUDE % {"count": FUNCTIONS}, *(head + ";" for head in heads)]
     for index, head in enumerate(heads):
         body = " ".join(statement(rng, index) for _ in range(rng.randint(0, 5)))
-        # The final statement keeps calls out of tail position, where a callee may show as a sibling.
+        # The last statement keeps calls out of tail position, where they may show as siblings.
         lines.append(f'{head} {{ ENTER({index}); {body} asm volatile(""); }}')
     roots = " ".join(f"f{rng.randrange(FUNCTIONS)}({FUNCTIONS}, 0);" for _ in range(4))
     return "\n".join([*lines, MAIN % {"count": FUNCTIONS, "roots": roots}])
