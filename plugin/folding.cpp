@@ -1,6 +1,7 @@
 #include "plugin/folding.h"
 
 #include "plugin/descriptors.h"
+#include "plugin/frames.h"
 #include "plugin/marks.h"
 #include "plugin/passes.h"
 
@@ -18,11 +19,14 @@ namespace {
 using namespace llvm;
 
 constexpr StringRef descriptorAttribute = "tickwood-foldable";
+constexpr StringRef recursiveAttribute = "tickwood-recursive";
+constexpr StringRef foldedTag = "tickwood.folded";
 constexpr StringRef alwaysInlineAttribute = "tickwood-alwaysinline";
 
 /// Some ten nanoseconds of work.
 constexpr unsigned trivialInstructions = 80;
 constexpr unsigned trivialInstructionsWithCalls = 40;
+constexpr unsigned forwarderInstructions = 12;
 constexpr unsigned trivialCopyBytes = 256;
 
 /// Anything but arithmetic may take long, and users then look for the function that called it.
@@ -58,26 +62,26 @@ SmallSetVector<const Value *, 8> flopCounting(const llvm::Function &function) {
   return counting;
 }
 
-/// The blocks that do not end in a throw or an abort.
-df_iterator_default_set<const BasicBlock *> returningBlocks(const llvm::Function &function) {
-  df_iterator_default_set<const BasicBlock *> blocks;
-  for (const BasicBlock &last : function)
-    if (isa<ReturnInst>(last.getTerminator()))
-      for (const BasicBlock *block : inverse_depth_first_ext(&last, blocks))
-        std::ignore = block;
-  return blocks;
-}
-
 bool canReturnAvoiding(const llvm::Function &function,
                        df_iterator_default_set<const BasicBlock *> &avoided) {
   return any_of(depth_first_ext(&function.getEntryBlock(), avoided),
                 [](const BasicBlock *block) { return isa<ReturnInst>(block->getTerminator()); });
 }
 
+/// The time of such a call stays in view when its caller is folded.
+bool callsMarkedFunction(const CallBase &call) {
+  llvm::Function *callee = call.getCalledFunction();
+  return callee != nullptr && !callee->isDeclaration() &&
+         markOf(startOfBody(*callee)) == Mark::Enter;
+}
+
 /// Small and loop-free, leaving aside the ways that throw or abort. A static or inline function may
-/// make calls if it can also return without any, as when it refills a buffer.
+/// make calls if it can also return without any, as when it refills a buffer. One of C++'s inline
+/// functions or templates may also just forward to another selected function, and only that can be
+/// recursive.
 bool isTrivial(const llvm::Function &function, const GlobalVariable &descriptor,
                const TargetLibraryInfo &libraryInfo) {
+  SmallVector<const CallBase *> calls;
   df_iterator_default_set<const BasicBlock *> calling;
   const auto counting = flopCounting(function);
   unsigned size = 0;
@@ -89,20 +93,32 @@ bool isTrivial(const llvm::Function &function, const GlobalVariable &descriptor,
       if (++size > trivialInstructions)
         return false;
       if (const auto *call = dyn_cast<CallBase>(&instruction);
-          call != nullptr && !isBrief(*call, libraryInfo))
+          call != nullptr && !isBrief(*call, libraryInfo)) {
+        calls.push_back(call);
         calling.insert(block);
+      }
     }
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> backEdges;
   FindFunctionBackedges(function, backEdges);
-  return backEdges.empty() &&
-         (calling.empty() ||
+  if (!backEdges.empty())
+    return false;
+  if (calls.size() == 1 && size <= forwarderInstructions && function.hasLinkOnceODRLinkage() &&
+      calls.front()->getCalledFunction() != &function && callsMarkedFunction(*calls.front()))
+    return true;
+  return (calls.empty() ||
           (function.isDiscardableIfUnused() && size <= trivialInstructionsWithCalls)) &&
+         (calls.empty() || !function.hasFnAttribute(recursiveAttribute)) &&
          canReturnAvoiding(function, calling);
 }
 
 } // namespace
 
-void allowFolding(llvm::Function &function, const GlobalVariable &descriptor) {
+void allowFolding(llvm::Function &function, const GlobalVariable &descriptor, bool isRecursive) {
+  // Within a cycle, a function may be judged too late to get its always_inline back.
+  if (isRecursive && function.hasFnAttribute(Attribute::AlwaysInline))
+    return;
+  if (isRecursive)
+    function.addFnAttr(recursiveAttribute);
   function.addFnAttr(descriptorAttribute, descriptor.getName());
   // Otherwise it would be inlined before it is simplified, and never judged.
   if (function.hasFnAttribute(Attribute::AlwaysInline)) {
@@ -121,28 +137,37 @@ void endFolding(llvm::Function &function) {
   }
 }
 
-bool foldIfTrivial(llvm::Function &function, const TargetLibraryInfo &libraryInfo) {
-  if (!function.hasFnAttribute(descriptorAttribute))
-    return false;
-  GlobalVariable *descriptor = function.getParent()->getNamedGlobal(
-      function.getFnAttribute(descriptorAttribute).getValueAsString());
-  endFolding(function);
-  if (descriptor == nullptr || !isTrivial(function, *descriptor, libraryInfo))
-    return false;
-
-  SmallVector<Instruction *> marks;
-  for (User *user : descriptor->users())
-    if (auto *mark = dyn_cast<Instruction>(user))
-      marks.push_back(mark);
-  // A copy of the body elsewhere stays counted, and so must this one.
-  if (any_of(marks, [&](const Instruction *mark) { return mark->getFunction() != &function; }))
-    return false;
-  for (Instruction *mark : marks) {
+bool dropFoldedMarks(llvm::Function &function) {
+  bool changed = false;
+  for (CallInst *mark : marksIn(function)) {
+    const auto *descriptor =
+        mark->arg_size() > 0 ? dyn_cast<GlobalVariable>(mark->getArgOperand(0)) : nullptr;
+    if (descriptor == nullptr || !descriptor->hasMetadata(foldedTag))
+      continue;
     if (!mark->use_empty())
       mark->replaceAllUsesWith(Constant::getNullValue(mark->getType()));
     mark->eraseFromParent();
+    changed = true;
   }
+  return changed;
+}
+
+// The functions of a recursive cycle are inlined into each other before they are judged, so a
+// verdict is kept with the descriptor, for the marks elsewhere.
+bool foldIfTrivial(llvm::Function &function, const TargetLibraryInfo &libraryInfo) {
+  const bool changed = dropFoldedMarks(function);
+  if (!function.hasFnAttribute(descriptorAttribute))
+    return changed;
+  GlobalVariable *descriptor = function.getParent()->getNamedGlobal(
+      function.getFnAttribute(descriptorAttribute).getValueAsString());
+  endFolding(function);
+  // A copy for constant arguments says nothing about the function.
+  if (descriptor == nullptr || function.getName().contains(".specialized") ||
+      !isTrivial(function, *descriptor, libraryInfo))
+    return changed;
+  descriptor->setMetadata(foldedTag, MDNode::get(function.getContext(), {}));
   recordAsFolded(*descriptor);
+  dropFoldedMarks(function);
   return true;
 }
 

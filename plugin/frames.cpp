@@ -95,6 +95,15 @@ Instruction &startOfBody(llvm::Function &function) {
   return *function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
 }
 
+df_iterator_default_set<const BasicBlock *> returningBlocks(const llvm::Function &function) {
+  df_iterator_default_set<const BasicBlock *> blocks;
+  for (const BasicBlock &last : function)
+    if (isa<ReturnInst>(last.getTerminator()))
+      for (const BasicBlock *block : inverse_depth_first_ext(&last, blocks))
+        std::ignore = block;
+  return blocks;
+}
+
 void markReturn(CallBase &call) {
   insertMark(Mark::ReturnTo, after(call), insertMark(Mark::Save, call));
 }

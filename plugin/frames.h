@@ -3,7 +3,10 @@
 #include "plugin/call_facts.h"
 #include "plugin/tail_calls.h"
 
+#include <llvm/ADT/DepthFirstIterator.h>
+
 namespace llvm {
+class BasicBlock;
 class GlobalVariable;
 class Instruction;
 } // namespace llvm
@@ -22,5 +25,9 @@ void markLandings(llvm::Function &function);
 void markReturn(llvm::CallBase &call);
 
 llvm::Instruction &startOfBody(llvm::Function &function);
+
+/// The blocks that do not end in a throw or an abort.
+llvm::df_iterator_default_set<const llvm::BasicBlock *>
+returningBlocks(const llvm::Function &function);
 
 } // namespace tickwood

@@ -1,4 +1,5 @@
 #include "common/abi.h"
+#include "plugin/frames.h"
 #include "plugin/marks.h"
 #include "plugin/passes.h"
 #include "plugin/pinning.h"
@@ -70,8 +71,9 @@ public:
     callPreserving(abi::exitSymbol, token);
   }
 
-  /// The runtime takes either kind of token, and the call alone is less code.
-  void unwind() { callPreserving(abi::exitSymbol, mark.getArgOperand(1)); }
+  // The runtime does the whole job if asked, and the call alone is less code.
+  Value *enterOutOfLine() { return callPreserving(abi::enterSymbol, mark.getArgOperand(0)); }
+  void exitOutOfLine() { callPreserving(abi::exitSymbol, mark.getArgOperand(1)); }
 
   Value *save() {
     Value *position = thread();
@@ -191,20 +193,21 @@ private:
   IRBuilder<> builder;
 };
 
-Value *lower(CallInst &mark, Mark kind) {
+Value *lower(CallInst &mark, Mark kind, bool isUnwinding) {
   HookBuilder builder(mark);
   switch (kind) {
   case Mark::Enter:
-    return builder.enter();
+    return isUnwinding ? builder.enterOutOfLine() : builder.enter();
   case Mark::Save:
     return builder.save();
   case Mark::IsRecursive:
     return builder.isRecursive();
   case Mark::Exit:
-    builder.exit();
-    break;
   case Mark::Unwind:
-    builder.unwind();
+    if (isUnwinding || kind == Mark::Unwind)
+      builder.exitOutOfLine();
+    else
+      builder.exit();
     break;
   case Mark::ReturnTo:
     builder.returnTo();
@@ -235,6 +238,25 @@ void dropPurityClaims(llvm::Function &function) {
   }
 }
 
+/// Those that only an exception reaches, on its way out. Destructors are inlined there many times
+/// over.
+SmallPtrSet<CallInst *, 8> marksInCleanups(llvm::Function &function, ArrayRef<CallInst *> marks) {
+  df_iterator_default_set<const BasicBlock *> ordinary;
+  for (const BasicBlock &block : function)
+    if (block.isLandingPad())
+      ordinary.insert(&block);
+  const BasicBlock *entry = &function.getEntryBlock();
+  for (const BasicBlock *block : depth_first_ext(entry, ordinary))
+    std::ignore = block;
+  const auto returning = returningBlocks(function);
+  SmallPtrSet<CallInst *, 8> found;
+  for (CallInst *mark : marks)
+    if (const BasicBlock *block = mark->getParent();
+        (block->isLandingPad() || !ordinary.contains(block)) && !returning.contains(block))
+      found.insert(mark);
+  return found;
+}
+
 /// Splitting the entry block would turn the variables after the split into dynamic allocations.
 void gatherAllocas(BasicBlock &entry) {
   const BasicBlock::iterator body = entry.getFirstNonPHIOrDbgOrAlloca();
@@ -254,9 +276,10 @@ void lowerMarks(llvm::Function &function, const TargetTransformInfo &targetInfo)
   pinResults(function, marks, targetInfo);
   dropPurityClaims(function);
   gatherAllocas(function.getEntryBlock());
+  const SmallPtrSet<CallInst *, 8> unwinding = marksInCleanups(function, marks);
   for (CallInst *mark : reverse(marks)) {
     if (const std::optional<Mark> kind = markOf(*mark))
-      if (Value *result = lower(*mark, *kind))
+      if (Value *result = lower(*mark, *kind, unwinding.contains(mark)))
         mark->replaceAllUsesWith(result);
     mark->eraseFromParent();
   }

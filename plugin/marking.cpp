@@ -76,8 +76,8 @@ void markFunctions(Module &module, const Filter &filter, bool isOptimising) {
     }
     GlobalVariable &descriptor = emitDescriptor(module, entry.function, entry.declarations);
     markFrame(*entry.code, descriptor, facts, tailCalls);
-    if (isOptimising && !entry.keepIfTrivial && !facts.isRecursive(*entry.code))
-      allowFolding(*entry.code, descriptor);
+    if (isOptimising && !entry.keepIfTrivial)
+      allowFolding(*entry.code, descriptor, facts.isRecursive(*entry.code));
   }
 }
 
@@ -125,6 +125,7 @@ void finishMarking(Module &module) {
     if (!function.isDeclaration()) {
       markCoroutinePiece(function);
       endFolding(function);
+      dropFoldedMarks(function);
     }
   emitRegistration(module);
   if (const char *heap = std::getenv("TICKWOOD_HEAP"); heap != nullptr && StringRef(heap) == "1")

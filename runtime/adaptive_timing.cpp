@@ -38,8 +38,10 @@ bool isOverBudget(Track &track) {
 
 bool hasShortCalls(Node &node) {
   // Nested calls of a recursive node overlap, and would be summed many times over.
-  const Ticks spent = node.isRecursive ? node.timed.self : node.timed.total;
-  const Ticks lately = spent - std::exchange(node.spentAtReview, spent);
+  constexpr Ticks unit = 256;
+  const auto spent =
+      static_cast<std::uint32_t>((node.isRecursive ? node.timed.self : node.timed.total) / unit);
+  const Ticks lately = (spent - std::exchange(node.spentAtReview, spent)) * unit;
   return static_cast<double>(lately) * clock::secondsPerTick() < callsPerReview * shortCall;
 }
 

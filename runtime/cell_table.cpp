@@ -50,7 +50,10 @@ std::size_t nextBlockSize(std::size_t taken) {
 
 bool isFree(const Cell &cell) { return cell.calleesRow == nullptr; }
 
-bool hasCells(const Node &node) { return node.rowEnd != 0; }
+/// The cells from the start of a row that belong to this thread. The first cell keeps that.
+std::uint64_t lengthOfRow(const Node &node) {
+  return node.rowHasCells ? reinterpret_cast<const Cell *>(node.row)->calls.get() : 0;
+}
 
 void claim(Cell &cell, Node &callee) {
   cell.calleesRow = callee.row;
@@ -77,8 +80,8 @@ void CellTable::giveRow(Node &node) {
 void CellTable::open(Node &caller, Node &callee) {
   if (callee.key >= keyLimit)
     return;
-  Cell *cell =
-      callee.key < caller.rowEnd ? reinterpret_cast<Cell *>(caller.row) + callee.key : nullptr;
+  Cell *cell = callee.key < lengthOfRow(caller) ? reinterpret_cast<Cell *>(caller.row) + callee.key
+                                                : nullptr;
   if (cell != nullptr && isFree(*cell))
     claim(*cell, callee);
   // The first cell of a row names no callee, although it looks as if it did.
@@ -94,7 +97,7 @@ void CellTable::retireRow(Node &node) {
       if (cell->row == node.row)
         cell->row = nullptr;
   node.row->node = nullptr;
-  node.rowEnd = 0;
+  node.rowHasCells = false;
   giveRow(node);
   leadToNewRow(node);
 }
@@ -104,11 +107,12 @@ void CellTable::moveRow(Node &caller) {
   std::vector<Node *> callees;
   std::ranges::copy_if(std::span(caller.slots, caller.mask + 1), std::back_inserter(callees),
                        [](const Node *callee) { return callee->key < keyLimit; });
-  if (hasCells(caller))
+  if (caller.rowHasCells)
     cellsLeftBehind += callees.size();
 
   Cell *cells = findRoom(callees);
-  caller.rowEnd = std::min<std::size_t>(room.data() + room.size() - cells, keyLimit);
+  cells->calls = room.data() + room.size() - cells;
+  caller.rowHasCells = true;
   caller.row = reinterpret_cast<Row *>(cells);
   cells->row = reinterpret_cast<Row *>(&caller); // This is Row::node.
   cells->calleesRow = caller.row;

@@ -40,11 +40,12 @@ struct Node {
   Relaxed<bool> isCountedOnly;
   Relaxed<bool> wasCountedOnly;
   /// A region or stage of the API begins or ends inside, so the runtime must see it return.
-  bool staysTimed = false;
+  bool staysTimed : 1 = false;
+  /// A mark, a stage or a function with arguments, in a run that is traced.
+  bool staysOnTimeline : 1 = false;
+  bool rowHasCells : 1 = false;
   /// A region or stage that this thread opened through the API.
   Relaxed<bool> isManual;
-  /// A mark, a stage or a function with arguments, in a run that is traced.
-  bool staysOnTimeline = false;
   /// Entries through the runtime until it next considers how to treat this node.
   std::uint16_t untilReview = 1;
   /// Callees by key, each within `longestProbe` slots of its first.
@@ -58,10 +59,8 @@ struct Node {
   Node *parent = nullptr;
   Cell *cells = nullptr;            ///< Those that lead here.
   NodeCounters *counters = nullptr; ///< Null until one is used.
-  Ticks spentAtReview = 0;
-  std::uint32_t index = 0; ///< In its tree.
-  /// The cells from the start of its row that belong to this thread; 0 if the row has none.
-  std::uint16_t rowEnd = 0;
+  std::uint32_t spentAtReview = 0;  ///< In units of 256 ticks, and wrapping.
+  std::uint32_t index = 0;          ///< In its tree.
 
   [[gnu::always_inline]] Node *findCallee(Key wanted) const {
     // The mask first, since a signal handler may grow the table.

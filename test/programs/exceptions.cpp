@@ -25,7 +25,7 @@ struct Guard {
   KEEP ~Guard() { WORK(); }
 };
 
-inline void inlined() { thrower(); }
+static inline void inlined() { thrower(); }
 
 KEEP void wrongCatch() {
   try {

@@ -10,7 +10,9 @@ inline long tiny(long x) { return x + 1; }
 inline long wantedAnyway(long x) { return x + 2; }
 inline long named(long x) { return x + 3; }
 KEEP long pinned(long x) { return x + 4; }
-inline void wrapper() { sink = pinned(sink); }
+static void wrapper() { sink = pinned(sink); }
+inline void forwarder() { sink = pinned(sink); }
+inline void callsLibrary() { sink = atol(getenv("PATH")); }
 
 [[gnu::always_inline]] inline void forcedLoop(int count) {
   for (int i = 0; i < count; ++i)
@@ -22,13 +24,17 @@ int main(int argc, char **) {
   std::sort(values, values + 4);
   sink = forced(values[1]) + wantedAnyway(sink) + named(sink);
   wrapper();
+  forwarder();
+  callsLibrary();
   forcedLoop(argc);
 }
 
 // CHECK:      profile
 // CHECK-NEXT: main 1
+// CHECK-NEXT: main/callsLibrary 1
 // CHECK-NEXT: main/forcedLoop 1
 // CHECK-NEXT: main/named 1
+// CHECK-NEXT: main/pinned 1
 // CHECK-NEXT: main/wantedAnyway 1
 // CHECK-NEXT: main/wrapper 1
 // CHECK-NEXT: main/wrapper/pinned 1
