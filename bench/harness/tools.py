@@ -15,7 +15,8 @@ class Compiler:
 
     def variables(self) -> dict[str, str]:
         return {variable: f"{self.launcher} {compiler} {self.flags}".strip()
-                for variable, compiler in (("CC", "clang-19"), ("CXX", "clang++-19"))}
+                for variable, compiler in (("CC", "clang-19"), ("CXX", "clang++-19"),
+                                           ("FC", "flang-new-19"))}
 
 
 @dataclass(frozen=True)

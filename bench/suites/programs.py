@@ -28,7 +28,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--directory", type=Path, metavar="DIR",
                        help="the source of a program of your own; it is copied for each tool")
     group.add_argument("--compile", metavar="COMMAND",
-                       help="a shell command that builds it there with $CC or $CXX")
+                       help="a shell command that builds it there with $CC, $CXX or $FC")
     group.add_argument("--run", metavar="COMMAND", help="the program to run, with its arguments")
 
 
