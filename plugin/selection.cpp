@@ -58,6 +58,7 @@ void selectOpenMpBodies(const SelectedFunction &opener, std::vector<SelectedFunc
           opener.function,
           (construct + (line != 0 ? " at line " : " ") + Twine(line != 0 ? line : count)).str());
       body.kind = FunctionKind::OpenMp;
+      body.symbol = code->getName();
       body.line = line;
       selected.push_back({.code = code,
                           .function = std::move(body),
