@@ -73,6 +73,9 @@ void timeAgainIfSlow(Node &node, Samples &samples) {
 } // namespace
 
 void review(Track &track, Node &caller, Node &node) {
+  // A forked child that only goes on to exec needs no snapshots, and one with real work does.
+  if (node.calls > 0)
+    startBackgroundThread();
   if (options().timing == Timing::Exact && node.key != offKey) {
     node.untilReview = std::numeric_limits<std::uint16_t>::max();
     return;

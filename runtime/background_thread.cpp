@@ -42,10 +42,13 @@ double nextSnapshotTime() {
              : clock::uptime() + std::max(interval, std::min(age / 4, longestSnapshotInterval));
 }
 
-void sample() {
+/// Returns the shortest pause after which it may run again, which grows with the number of threads.
+double sample() {
+  constexpr double pausePerThread = 10e-6;
   const std::lock_guard lock(process().mutex);
   const Ticks now = clock::now();
   sampleThreads(elapsed(lastSample.exchange(now), now));
+  return pausePerThread * static_cast<double>(process().tracks.watched().size());
 }
 
 void work() {
@@ -66,9 +69,10 @@ void work() {
     }
     double pause = std::min(snapshotTime - clock::uptime(), timeline::tend());
     if (lastSample != 0) {
-      sample();
+      const double shortest = sample();
       samplingStart = std::min(samplingStart, clock::uptime());
-      pause = std::min(pause, samplingInterval(clock::uptime() - samplingStart) * jitter());
+      pause = std::min(
+          pause, std::max(shortest, samplingInterval(clock::uptime() - samplingStart)) * jitter());
     }
     if (const char *ending = requestedEnding.exchange(nullptr)) {
       saveAbnormalEnding(ending);
@@ -85,6 +89,9 @@ void work() {
 } // namespace
 
 void startBackgroundThread() {
+  if (isRunning)
+    return;
+  const RuntimeScope scope;
   if (!isRunning.exchange(true) && !startHiddenThread(work))
     writeAll(STDERR_FILENO,
              "tickwood: warning: cannot start a thread, so the time of hot functions "

@@ -5,7 +5,7 @@
 
 namespace tickwood::runtime {
 
-/// Does nothing if it runs already. Needs a RuntimeScope.
+/// Does nothing if it runs already.
 void startBackgroundThread();
 /// Likewise, and has it look for new work.
 void wakeBackgroundThread();

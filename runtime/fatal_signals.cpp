@@ -56,6 +56,10 @@ void handle(int number, siginfo_t *info, void *context);
 void die(int number, siginfo_t *info) {
   const Action standard{};
   sigaction(number, &standard, nullptr);
+  const bool faultsAgain = number == SIGSEGV && info != nullptr &&
+                           (info->si_code == SEGV_MAPERR || info->si_code == SEGV_ACCERR);
+  if (faultsAgain)
+    return;
   if (info == nullptr ||
       systemCall(SYS_rt_tgsigqueueinfo, processId(), systemCall(SYS_gettid), number, info) != 0)
     raise(number);
