@@ -1,6 +1,8 @@
 tickwood_sources(sources *.cpp)
 add_library(tickwood-mpi SHARED ${sources})
 target_compile_options(tickwood-mpi PRIVATE -fno-exceptions -fno-rtti -fno-plt)
+# Clang's `flatten` inlines one level only, and a wrapper is many small layers.
+target_compile_options(tickwood-mpi PRIVATE "$<$<CXX_COMPILER_ID:Clang>:SHELL:-mllvm -inline-threshold=3000>")
 target_compile_definitions(tickwood-mpi PRIVATE MPICH_SKIP_MPICXX OMPI_SKIP_MPICXX)
 target_include_directories(tickwood-mpi SYSTEM PRIVATE ${MPI_C_INCLUDE_DIRS} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(tickwood-mpi PRIVATE tickwood-core ${MPI_C_LIBRARIES})

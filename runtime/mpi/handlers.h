@@ -64,7 +64,7 @@ template <auto describe>
 inline constexpr auto postedReceive = remembered<rememberReceive, describe>;
 
 /// For calls whose last argument receives a status, which the program may ignore.
-int withStatus(auto onSuccess, auto call, auto... arguments) {
+[[gnu::always_inline]] inline int withStatus(auto onSuccess, auto call, auto... arguments) {
   MPI_Status own{};
   std::tuple passed(arguments...);
   MPI_Status *&status = std::get<sizeof...(arguments) - 1>(passed);

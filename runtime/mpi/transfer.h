@@ -10,7 +10,8 @@ namespace tickwood::mpi {
 
 /// The data that one MPI operation moves, as this rank sees it.
 struct Transfer {
-  enum class Kind : std::uint8_t {
+  /// A whole word: copying the padding after a byte stalls on the store that set it.
+  enum class Kind : std::uint64_t {
     None,
     Send,
     Receive,
