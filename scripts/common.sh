@@ -4,7 +4,7 @@
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-build=${TICKWOOD_BUILD_DIR:-$root/build}
+build=$root/build
 
 say() {
   printf '==> %s\n' "$*" >&2
