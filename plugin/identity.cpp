@@ -98,6 +98,15 @@ std::optional<Identity> identify(const llvm::Function &function, const SystemHea
   return identity;
 }
 
+std::string constructorName(std::string_view symbol) {
+  llvm::ItaniumPartialDemangler demangler;
+  const std::string text(symbol);
+  if (demangler.partialDemangle(text.c_str()) || !demangler.isCtorOrDtor())
+    return {};
+  return takeBuffer(demangler.getFunctionDeclContextName(nullptr, nullptr)) +
+         takeBuffer(demangler.getFunctionBaseName(nullptr, nullptr));
+}
+
 Function partOf(const Function &whole, std::string_view label) {
   Function part = whole;
   part.id = stableHash(label, whole.id);

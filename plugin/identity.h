@@ -28,4 +28,7 @@ std::optional<Identity> identify(const llvm::Function &function, const SystemHea
 /// A piece of `whole` that the compiler moves to a function of its own, named `whole [label]`.
 Function partOf(const Function &whole, std::string_view label);
 
+/// The same for all constructors of a class, or all its destructors; empty for any other symbol.
+std::string constructorName(std::string_view symbol);
+
 } // namespace tickwood

@@ -1,9 +1,9 @@
 #include "plugin/objects.h"
 
 #include "plugin/frames.h"
+#include "plugin/identity.h"
 #include "plugin/marks.h"
 
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -12,19 +12,6 @@ namespace tickwood {
 namespace {
 
 using namespace llvm;
-
-/// Empty unless the symbol is that of a constructor or destructor.
-std::string constructorName(StringRef symbol) {
-  ItaniumPartialDemangler demangler;
-  const std::string text = symbol.str();
-  if (demangler.partialDemangle(text.c_str()) || !demangler.isCtorOrDtor())
-    return {};
-  const std::unique_ptr<char, decltype(&std::free)> scope(
-      demangler.getFunctionDeclContextName(nullptr, nullptr), &std::free);
-  const std::unique_ptr<char, decltype(&std::free)> base(
-      demangler.getFunctionBaseName(nullptr, nullptr), &std::free);
-  return std::string(scope.get()) + base.get();
-}
 
 /// Unoptimised code keeps its arguments in variables.
 bool isThis(const Value *value, const llvm::Function &function) {

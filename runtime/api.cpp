@@ -29,19 +29,12 @@ void reportMisuse(fmt::format_string<Names...> format, Names... names) {
          (count == mostMisuseMessages ? " (further mistakes are not reported)" : ""));
 }
 
-void withFunctions(const auto &action) {
-  const RuntimeScope scope;
-  startProcess();
-  const std::lock_guard lock(process().mutex);
-  action(process().functions);
-}
-
 void begin(FunctionKind kind, std::string_view name) {
   Track &track = currentTrack();
   auto known = track.scopeNames.find({kind, name});
   if (known == track.scopeNames.end())
-    withFunctions([&](FunctionRegistry &functions) {
-      abi::Descriptor &descriptor = functions.named(kind, name);
+    withProcess([&](Process &state) {
+      abi::Descriptor &descriptor = state.functions.named(kind, name);
       known = track.scopeNames.emplace(std::pair{kind, nameOf(descriptor)}, &descriptor).first;
     });
   beginScope(track, *known->second, std::atomic_ref(known->second->key));
@@ -103,11 +96,11 @@ void resume() {
 }
 
 void setEventActive(std::string_view name, bool isActive) {
-  withFunctions([&](FunctionRegistry &functions) { functions.setEventActive(name, isActive); });
+  withProcess([&](Process &state) { state.functions.setEventActive(name, isActive); });
 }
 
 void setClassActive(std::string_view name, bool isActive) {
-  withFunctions([&](FunctionRegistry &functions) { functions.setClassActive(name, isActive); });
+  withProcess([&](Process &state) { state.functions.setClassActive(name, isActive); });
 }
 
 tickwood_event query(std::string_view name) {

@@ -16,13 +16,6 @@ namespace {
 /// In the token of a call that a thread makes after its destructors, which must return its track.
 constexpr Token releasesTrackBit = 2;
 
-void withTracks(const auto &action) {
-  const RuntimeScope scope;
-  startProcess();
-  const std::lock_guard lock(process().mutex);
-  action(process().tracks);
-}
-
 Node &findOrAddCallee(abi::Descriptor &descriptor) {
   ThreadState &thread = tickwood_thread;
   Key key = std::atomic_ref(descriptor.key);
@@ -55,14 +48,14 @@ bool isAtRoot(const Position &position) {
 
 /// Returns whether the thread now runs on `target`.
 bool switchFiber(Track &target) {
-  withTracks([&](TrackPool &tracks) {
+  withProcess([&](Process &state) {
     if (target.parkedSince == 0)
       return;
     if (isAtRoot(tickwood_thread.position))
-      tracks.release();
+      state.tracks.release();
     else
-      tracks.park(nullptr);
-    tracks.unpark(target);
+      state.tracks.park(nullptr);
+    state.tracks.unpark(target);
   });
   return tickwood_thread.track() == &target;
 }
@@ -71,10 +64,10 @@ bool switchFiber(Track &target) {
 
 Track &currentTrack() {
   if (tickwood_thread.track() == nullptr)
-    withTracks([](TrackPool &tracks) {
+    withProcess([](Process &state) {
       // A signal handler may just have done it.
       if (tickwood_thread.track() == nullptr)
-        tracks.attach();
+        state.tracks.attach();
     });
   Track &track = *tickwood_thread.track();
   if (tickwood_thread.position.cursor->node == nullptr)
@@ -109,7 +102,7 @@ Token tickwood_full_exit(Token token) {
   if ((token & abi::timedBit) == 0) {
     position.cursor = reinterpret_cast<Row *>(token);
   } else if ((token & releasesTrackBit) != 0) {
-    withTracks([](TrackPool &tracks) { tracks.release(); });
+    withProcess([](Process &state) { state.tracks.release(); });
   } else if (const auto &frame = *reinterpret_cast<Frame *>(token - abi::timedBit);
              frame.track == tickwood_thread.track()) {
     if (closeFramesInside(position, *frame.outer))
@@ -137,7 +130,7 @@ Token tickwood_full_exit(Token token) {
 }
 
 [[gnu::visibility("default")]] void tickwood_leave_fiber(const void *context) {
-  withTracks([&](TrackPool &tracks) { tracks.park(context); });
+  withProcess([&](Process &state) { state.tracks.park(context); });
 }
 
 } // extern "C"

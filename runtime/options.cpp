@@ -68,12 +68,13 @@ bool readSize(std::string_view text, std::uint64_t &bytes) {
   return isGood;
 }
 
+template <std::string Options::*Member> bool readText(const std::string &text, Options &options) {
+  options.*Member = text;
+  return true;
+}
+
 constexpr auto variables = std::to_array<Variable>({
-    {"TICKWOOD_OUTPUT", "a path",
-     [](const std::string &value, Options &options) {
-       options.output = value;
-       return true;
-     }},
+    {"TICKWOOD_OUTPUT", "a path", readText<&Options::output>},
     {"TICKWOOD_SUMMARY", "stderr, stdout, none or a path",
      [](const std::string &value, Options &options) {
        options.summary = absolutePath(value);
@@ -99,11 +100,7 @@ constexpr auto variables = std::to_array<Variable>({
      [](const std::string &value, Options &options) {
        return readNumber(value, options.snapshotInterval, 0);
      }},
-    {"TICKWOOD_RUN_FILTER", "a path",
-     [](const std::string &value, Options &options) {
-       options.runFilter = value;
-       return true;
-     }},
+    {"TICKWOOD_RUN_FILTER", "a path", readText<&Options::runFilter>},
     {"TICKWOOD_TRACE", "1 or 0",
      [](const std::string &value, Options &options) {
        return readChoice(value, options.trace,

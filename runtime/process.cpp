@@ -157,18 +157,12 @@ extern "C" {
 
 [[gnu::visibility("default")]] void tickwood_unload(std::uint32_t /*version*/,
                                                     abi::Descriptor *begin, abi::Descriptor *end) {
-  const RuntimeScope scope;
-  startProcess();
-  const std::lock_guard lock(instance->mutex);
-  instance->functions.unload({begin, end});
+  withProcess([&](Process &state) { state.functions.unload({begin, end}); });
 }
 
 [[gnu::visibility("default")]] void tickwood_filter_used(std::uint64_t hash, const char *rules,
                                                          const char *matched) {
-  const RuntimeScope scope;
-  startProcess();
-  const std::lock_guard lock(instance->mutex);
-  instance->filterUsage.add(hash, rules, matched);
+  withProcess([&](Process &state) { state.filterUsage.add(hash, rules, matched); });
 }
 
 } // extern "C"

@@ -4,7 +4,10 @@
 #include "runtime/function_registry.h"
 #include "runtime/options.h"
 #include "runtime/profile_store.h"
+#include "runtime/runtime_scope.h"
 #include "runtime/track_pool.h"
+
+#include <mutex>
 
 namespace tickwood::runtime {
 
@@ -37,5 +40,13 @@ void startProcess();
 
 /// Needs `startProcess`.
 Process &process();
+
+/// Runs `action` on the process, started if need be, inside a RuntimeScope and Process::mutex.
+void withProcess(const auto &action) {
+  const RuntimeScope scope;
+  startProcess();
+  const std::lock_guard lock(process().mutex);
+  action(process());
+}
 
 } // namespace tickwood::runtime
