@@ -3,7 +3,7 @@ find_package(fmt REQUIRED)
 find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
-tickwood_sources(sources *.cpp filter/*.cpp)
+tickwood_sources(sources */*.cpp)
 add_library(tickwood-common STATIC ${sources})
 target_include_directories(tickwood-common SYSTEM PUBLIC ${PROTOZERO_INCLUDE_DIR}
                                                          ${XXHASH_INCLUDE_DIR})

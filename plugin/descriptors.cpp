@@ -1,9 +1,9 @@
 #include "plugin/descriptors.h"
 
-#include "common/abi.h"
-#include "common/hash.h"
-#include "common/name_forms.h"
-#include "common/text.h"
+#include "common/abi/abi.h"
+#include "common/text/hash.h"
+#include "common/text/name_forms.h"
+#include "common/text/text.h"
 #include "plugin/marks.h"
 
 #include <llvm/ADT/StringExtras.h>

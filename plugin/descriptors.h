@@ -1,7 +1,7 @@
 #pragma once
 
+#include "common/abi/function.h"
 #include "common/filter/filter.h"
-#include "common/function.h"
 
 namespace llvm {
 class GlobalVariable;

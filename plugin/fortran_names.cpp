@@ -1,6 +1,6 @@
 #include "plugin/fortran_names.h"
 
-#include "common/paths.h"
+#include "common/text/paths.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DebugInfoMetadata.h>

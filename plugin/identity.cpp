@@ -1,7 +1,7 @@
 #include "plugin/identity.h"
 
-#include "common/hash.h"
-#include "common/paths.h"
+#include "common/text/hash.h"
+#include "common/text/paths.h"
 #include "plugin/fortran_names.h"
 #include "plugin/host.h"
 #include "plugin/system_headers.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/function.h"
+#include "common/abi/function.h"
 
 #include <optional>
 

@@ -1,4 +1,4 @@
-#include "common/abi.h"
+#include "common/abi/abi.h"
 #include "plugin/frames.h"
 #include "plugin/marks.h"
 #include "plugin/passes.h"
@@ -16,7 +16,7 @@ namespace {
 
 using namespace llvm;
 
-/// Replaces one mark with the code that common/abi.h shows.
+/// Replaces one mark with the code that common/abi/abi.h shows.
 class HookBuilder {
 public:
   explicit HookBuilder(CallInst &mark) : mark(mark), module(*mark.getModule()), builder(&mark) {}
@@ -24,10 +24,10 @@ public:
   Value *enter() {
     Value *descriptor = mark.getArgOperand(0);
     Value *position = thread();
-    Value *caller = load(pointer(), position, offsetof(abi::Position, cursor), Watched);
+    Value *caller = load(pointer(), position, offsetof(abi::ThreadPosition, cursor), Watched);
     Value *offset = load(builder.getInt32Ty(), descriptor, offsetof(abi::Descriptor, cellOffset));
     Value *cell = builder.CreatePtrAdd(caller, builder.CreateZExt(offset, builder.getInt64Ty()));
-    Value *row = load(pointer(), cell, offsetof(abi::Cell, row));
+    Value *row = load(pointer(), cell, offsetof(abi::CallCell, strip));
     AllocaInst *variable =
         isUnoptimised() ? IRBuilder<>(&mark.getFunction()->front().front()).CreateAlloca(pointer())
                         : nullptr;
@@ -37,10 +37,10 @@ public:
 
     // The cursor moves first, so that a signal handler cannot reach the count being changed.
     builder.SetInsertPoint(fast);
-    store(load(pointer(), cell, offsetof(abi::Cell, calleesRow)),
-          isUnoptimised() ? thread() : position, offsetof(abi::Position, cursor));
-    Value *calls = load(builder.getInt64Ty(), cell, offsetof(abi::Cell, calls), Watched);
-    store(builder.CreateAdd(calls, builder.getInt64(1)), cell, offsetof(abi::Cell, calls));
+    store(load(pointer(), cell, offsetof(abi::CallCell, calleesStrip)),
+          isUnoptimised() ? thread() : position, offsetof(abi::ThreadPosition, cursor));
+    Value *calls = load(builder.getInt64Ty(), cell, offsetof(abi::CallCell, calls), Watched);
+    store(builder.CreateAdd(calls, builder.getInt64(1)), cell, offsetof(abi::CallCell, calls));
 
     builder.SetInsertPoint(slow);
     Value *timedToken = callPreserving(abi::enterSymbol, descriptor);
@@ -66,7 +66,7 @@ public:
         builder.CreateAnd(builder.CreatePtrToInt(token, builder.getInt64Ty()), abi::timedBit);
     const auto [fast, slow] = branch(builder.CreateIsNull(isTimed));
     builder.SetInsertPoint(fast);
-    store(token, thread(), offsetof(abi::Position, cursor));
+    store(token, thread(), offsetof(abi::ThreadPosition, cursor));
     builder.SetInsertPoint(slow);
     callPreserving(abi::exitSymbol, token);
   }
@@ -77,19 +77,20 @@ public:
 
   Value *save() {
     Value *position = thread();
-    Value *cursor = load(pointer(), position, offsetof(abi::Position, cursor), Watched);
-    Value *frame = load(pointer(), position, offsetof(abi::Position, innermostTimedFrame), Watched);
+    Value *cursor = load(pointer(), position, offsetof(abi::ThreadPosition, cursor), Watched);
+    Value *frame =
+        load(pointer(), position, offsetof(abi::ThreadPosition, innermostTimedFrame), Watched);
     return builder.CreateInsertValue(
         builder.CreateInsertValue(PoisonValue::get(mark.getType()), cursor, 0), frame, 1);
   }
 
   Value *isRecursive() {
     // A thread that is in the runtime ignores hooks, and may have no path.
-    Value *path =
-        load(pointer(), load(pointer(), thread(), offsetof(abi::Position, cursor), Watched), 0);
+    Value *path = load(
+        pointer(), load(pointer(), thread(), offsetof(abi::ThreadPosition, cursor), Watched), 0);
     Value *readable = builder.CreateSelect(builder.CreateIsNull(path), mark.getArgOperand(0), path);
     return builder.CreateIsNotNull(
-        load(builder.getInt8Ty(), readable, offsetof(abi::Path, isRecursive)));
+        load(builder.getInt8Ty(), readable, offsetof(abi::PathHeader, isRecursive)));
   }
 
   void returnTo() {
@@ -99,13 +100,13 @@ public:
   }
 
   void addFlops() {
-    Value *row = load(pointer(), thread(), offsetof(abi::Position, cursor), Watched);
+    Value *row = load(pointer(), thread(), offsetof(abi::ThreadPosition, cursor), Watched);
     Value *path = load(pointer(), row, 0);
     builder.SetInsertPoint(
         SplitBlockAndInsertIfThen(builder.CreateIsNotNull(path), &mark, /*Unreachable=*/false,
                                   MDBuilder(module.getContext()).createLikelyBranchWeights()));
-    Value *flops = load(builder.getInt64Ty(), path, offsetof(abi::Path, flops), Watched);
-    store(builder.CreateAdd(flops, mark.getArgOperand(0)), path, offsetof(abi::Path, flops));
+    Value *flops = load(builder.getInt64Ty(), path, offsetof(abi::PathHeader, flops), Watched);
+    store(builder.CreateAdd(flops, mark.getArgOperand(0)), path, offsetof(abi::PathHeader, flops));
   }
 
 private:

@@ -1,5 +1,5 @@
-#include "common/abi.h"
-#include "common/error.h"
+#include "common/abi/abi.h"
+#include "common/text/error.h"
 #include "plugin/descriptors.h"
 #include "plugin/folding.h"
 #include "plugin/frames.h"

@@ -1,6 +1,6 @@
 #include "plugin/system_headers.h"
 
-#include "common/paths.h"
+#include "common/text/paths.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>

@@ -1,6 +1,6 @@
 #include "plugin/trace_arguments.h"
 
-#include "common/trace_format.h"
+#include "common/format/trace_format.h"
 #include "plugin/frames.h"
 #include "plugin/marks.h"
 

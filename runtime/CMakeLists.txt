@@ -1,12 +1,13 @@
 # The runtime lives inside other people's programs. It carries a private copy of the C++ library,
 # which allocates from a private heap, and exports only its own C symbols.
 
-tickwood_sources(sources *.cpp *.S trace/*.cpp)
+tickwood_sources(sources */*.cpp */*.S)
+list(FILTER sources EXCLUDE REGEX "/runtime/(mpi|mpe|cuda)/[^/]*$")
 file(GLOB clangHeaders /usr/lib/llvm-*/lib/clang/*/include)
 find_path(OMPT_INCLUDE_DIR omp-tools.h HINTS ${clangHeaders} NO_CMAKE_FIND_ROOT_PATH)
 if(OMPT_INCLUDE_DIR)
   # Last, since the directory holds Clang's own standard headers too.
-  set_source_files_properties(openmp_tool.cpp PROPERTIES COMPILE_OPTIONS -idirafter${OMPT_INCLUDE_DIR})
+  set_source_files_properties(sources/openmp_tool.cpp PROPERTIES COMPILE_OPTIONS -idirafter${OMPT_INCLUDE_DIR})
 else()
   message(WARNING "Without omp-tools.h (libomp-19-dev), OpenMP workers get call trees of their own.")
   list(FILTER sources EXCLUDE REGEX openmp_tool)
@@ -18,7 +19,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND CMAKE_CXX_COMPILER_ID STREQUAL Cla
   # The standard headers mention long double.
   list(APPEND quickOptions -m80387 -Wno-excessive-regsave)
 endif()
-set_source_files_properties(quick_hooks.cpp PROPERTIES COMPILE_OPTIONS "${quickOptions}")
+set_source_files_properties(hooks/quick_hooks.cpp PROPERTIES COMPILE_OPTIONS "${quickOptions}")
 
 # Sanitizers must see the allocations.
 if(NOT TICKWOOD_SANITIZE)

@@ -1,9 +1,9 @@
 #include "tools/cc.h"
 
-#include "common/error.h"
-#include "common/files.h"
 #include "common/filter/filter.h"
-#include "common/hash.h"
+#include "common/text/error.h"
+#include "common/text/files.h"
+#include "common/text/hash.h"
 #include "tools/compiler_command.h"
 #include "tools/toolchain.h"
 

@@ -1,7 +1,7 @@
 #include "tools/compiler_command.h"
 
-#include "common/paths.h"
-#include "common/text.h"
+#include "common/text/paths.h"
+#include "common/text/text.h"
 
 namespace tickwood {
 namespace {

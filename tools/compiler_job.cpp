@@ -1,6 +1,6 @@
 #include "tools/compiler_job.h"
 
-#include "common/paths.h"
+#include "common/text/paths.h"
 
 #include <algorithm>
 #include <cctype>

@@ -1,7 +1,7 @@
 #include "tools/diff.h"
 
-#include "common/text.h"
-#include "common/text_table.h"
+#include "common/analysis/text_table.h"
+#include "common/text/text.h"
 #include "tools/html/html.h"
 #include "tools/output.h"
 #include "tools/profile_input.h"

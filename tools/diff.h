@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/comparison.h"
+#include "common/analysis/comparison.h"
 #include "tools/report.h"
 
 namespace tickwood {

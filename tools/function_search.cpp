@@ -1,9 +1,9 @@
 #include "tools/function_search.h"
 
-#include "common/error.h"
+#include "common/analysis/queries.h"
 #include "common/filter/matcher.h"
-#include "common/queries.h"
-#include "common/text.h"
+#include "common/text/error.h"
+#include "common/text/text.h"
 
 #include <algorithm>
 #include <array>

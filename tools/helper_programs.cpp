@@ -1,6 +1,6 @@
 #include "tools/helper_programs.h"
 
-#include "common/error.h"
+#include "common/text/error.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #include "tools/merge.h"
 
-#include "common/merge.h"
-#include "common/profile_file.h"
+#include "common/format/profile_file.h"
+#include "common/model/merge.h"
 #include "tools/output.h"
 #include "tools/profile_input.h"
 #include "tools/progress.h"

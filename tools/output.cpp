@@ -1,8 +1,8 @@
 #include "tools/output.h"
 
-#include "common/error.h"
-#include "common/summary.h"
-#include "common/text_table.h"
+#include "common/analysis/summary.h"
+#include "common/analysis/text_table.h"
+#include "common/text/error.h"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #include "tools/profile_input.h"
 
-#include "common/error.h"
-#include "common/files.h"
-#include "common/profile_file.h"
-#include "common/text.h"
+#include "common/format/profile_file.h"
+#include "common/text/error.h"
+#include "common/text/files.h"
+#include "common/text/text.h"
 #include "tools/progress.h"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/profile.h"
+#include "common/model/profile.h"
 
 #include <string>
 

@@ -1,7 +1,7 @@
 #include "tools/report.h"
 
-#include "common/error.h"
-#include "common/text.h"
+#include "common/text/error.h"
+#include "common/text/text.h"
 #include "tools/function_search.h"
 #include "tools/html/html.h"
 #include "tools/output.h"
@@ -11,6 +11,7 @@
 #include "tools/report/why.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

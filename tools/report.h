@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/narrowing.h"
+#include "common/analysis/narrowing.h"
 #include "tools/report/formats.h"
 
 #include <optional>

@@ -1,9 +1,9 @@
 #include "tools/suggest.h"
 
-#include "common/display_names.h"
-#include "common/findings.h"
-#include "common/text.h"
-#include "common/text_table.h"
+#include "common/analysis/display_names.h"
+#include "common/analysis/findings.h"
+#include "common/analysis/text_table.h"
+#include "common/text/text.h"
 #include "tools/output.h"
 #include "tools/profile_input.h"
 

@@ -1,7 +1,7 @@
 #include "tools/toolchain.h"
 
-#include "common/error.h"
-#include "common/paths.h"
+#include "common/text/error.h"
+#include "common/text/paths.h"
 #include "tools/compiler_command.h"
 
 #include <fmt/format.h>

@@ -1,8 +1,8 @@
 // Times rank 0's chain of merges in a simulated job: the rounds of the binomial tree, each with the
 // encoding and decoding of what a child sends. Arguments: ranks, and call paths on each.
 
-#include "common/merge.h"
-#include "common/profile_file.h"
+#include "common/model/merge.h"
+#include "common/format/profile_file.h"
 
 #include <chrono>
 #include <cstdio>

@@ -1,11 +1,11 @@
 #include "common/filter/filter.h"
 
-#include "common/error.h"
-#include "common/files.h"
 #include "common/filter/dialects.h"
 #include "common/filter/matcher.h"
 #include "common/filter/scopes.h"
-#include "common/paths.h"
+#include "common/text/error.h"
+#include "common/text/files.h"
+#include "common/text/paths.h"
 
 #include <fmt/format.h>
 

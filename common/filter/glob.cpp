@@ -1,6 +1,6 @@
 #include "common/filter/glob.h"
 
-#include "common/text.h"
+#include "common/text/text.h"
 
 #include <algorithm>
 

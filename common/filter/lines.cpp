@@ -1,7 +1,7 @@
 #include "common/filter/lines.h"
 
-#include "common/error.h"
-#include "common/text.h"
+#include "common/text/error.h"
+#include "common/text/text.h"
 
 #include <fmt/format.h>
 

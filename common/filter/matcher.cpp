@@ -3,9 +3,9 @@
 #include "common/filter/glob.h"
 #include "common/filter/scopes.h"
 #include "common/filter/signatures.h"
-#include "common/name_forms.h"
-#include "common/paths.h"
-#include "common/text.h"
+#include "common/text/name_forms.h"
+#include "common/text/paths.h"
+#include "common/text/text.h"
 
 #include <algorithm>
 

@@ -1,9 +1,10 @@
 #include "common/filter/dialects.h"
 
 #include "common/filter/lines.h"
-#include "common/text.h"
+#include "common/text/text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 #include "common/filter/scopes.h"
 
-#include "common/name_forms.h"
-#include "common/text.h"
+#include "common/text/name_forms.h"
+#include "common/text/text.h"
 
 namespace tickwood {
 namespace {

@@ -1,8 +1,8 @@
 #include "common/filter/signatures.h"
 
 #include "common/filter/glob.h"
-#include "common/name_forms.h"
-#include "common/text.h"
+#include "common/text/name_forms.h"
+#include "common/text/text.h"
 
 #include <algorithm>
 #include <array>

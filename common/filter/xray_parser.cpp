@@ -2,7 +2,7 @@
 #include "common/filter/glob.h"
 #include "common/filter/lines.h"
 
-#include "common/text.h"
+#include "common/text/text.h"
 
 #include <fmt/format.h>
 

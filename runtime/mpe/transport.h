@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/job_link.h"
+#include "runtime/state/job_link.h"
 
 namespace tickwood::mpe {
 

@@ -1,7 +1,7 @@
 #include "runtime/mpi/job.h"
 
-#include "runtime/job_link.h"
 #include "runtime/mpi/roll_call.h"
+#include "runtime/state/job_link.h"
 #include "runtime/trace/link.h"
 
 #include <mpi.h>

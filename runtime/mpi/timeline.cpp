@@ -104,7 +104,7 @@ void traceCollective(const Transfer &transfer) {
     PMPI_Comm_rank(MPI_COMM_WORLD, &root);
   else if (transfer.peer >= 0)
     root = std::max(worldRankOf(transfer.communicator, transfer.peer), -1);
-  const runtime::Node *call = tickwood_thread.position.cursor->node;
+  const runtime::LivePath *call = tickwood_thread.position.cursor->path;
   if (call == nullptr || call->parent == nullptr)
     return;
   const Word now = tickwood_trace_now();

@@ -18,7 +18,7 @@ using Word = std::uintptr_t;
 
 /// The call path of this thread's innermost MPI call. While it is the current path, the caller is
 /// MPI itself. A flag would hide the program's callbacks, and stay set if one of them threw.
-[[gnu::tls_model("initial-exec")]] constinit thread_local const runtime::Row *pathInMpi = nullptr;
+[[gnu::tls_model("initial-exec")]] constinit thread_local const runtime::Strip *pathInMpi = nullptr;
 
 constinit std::atomic<bool> understandsArguments = false;
 
@@ -68,13 +68,13 @@ template <typename Signature, auto handler, typename... Words>
                  ? handleTyped(handler, reinterpret_cast<Signature *>(address), words...)
                  : forward(words...);
   };
-  const runtime::Row *outerPath = pathInMpi;
-  if (outerPath != nullptr && outerPath->node == tickwood_thread.position.cursor->node)
+  const runtime::Strip *outerPath = pathInMpi;
+  if (outerPath != nullptr && outerPath->path == tickwood_thread.position.cursor->path)
     return runsInsideMpi<Handler> ? handle() : forward(words...);
 
   const Word token = beginCall(descriptor);
   pathInMpi = tickwood_thread.position.cursor;
-  if (runtime::timeline::Buffer *events = tickwood_thread.events) [[unlikely]]
+  if (runtime::tracing::Buffer *events = tickwood_thread.events) [[unlikely]]
     events->callStart = tickwood_trace_now();
   const int result = handle();
   pathInMpi = outerPath;

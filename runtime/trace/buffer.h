@@ -1,12 +1,12 @@
 #pragma once
 
-#include "common/trace_format.h"
-#include "runtime/clock.h"
-#include "runtime/relaxed.h"
+#include "common/format/trace_format.h"
+#include "runtime/os/clock.h"
+#include "runtime/os/relaxed.h"
 
-namespace tickwood::runtime::timeline {
+namespace tickwood::runtime::tracing {
 
-/// The events of one track that are not on disk yet. One thread adds to it, without locks, and any
+/// The events of one record that are not on disk yet. One thread adds to it, without locks, and any
 /// other may write out what is there. The quick hooks use it, so nothing here calls anything.
 struct Buffer {
   enum State : std::uint8_t {
@@ -64,4 +64,4 @@ struct Buffer {
   }
 };
 
-} // namespace tickwood::runtime::timeline
+} // namespace tickwood::runtime::tracing

@@ -1,14 +1,14 @@
 #include "runtime/trace/events.h"
 
-#include "runtime/background_thread.h"
-#include "runtime/full_hooks.h"
-#include "runtime/process.h"
+#include "runtime/hooks/full_hooks.h"
+#include "runtime/sampling/background_thread.h"
+#include "runtime/state/process.h"
 #include "runtime/trace/link.h"
 #include "runtime/trace/recorder.h"
 
 #include <cstring>
 
-namespace tickwood::runtime::timeline {
+namespace tickwood::runtime::tracing {
 
 bool tickwood_traces_calls = false;
 
@@ -29,21 +29,21 @@ bool outlastsPause(EventKind kind) {
          kind == EventKind::FreeCommunicator;
 }
 
-void record(Track &track, EventKind kind, std::initializer_list<std::uint64_t> fields = {},
-            Ticks now = 0) {
+void emit(ThreadRecord &record, EventKind kind, std::initializer_list<std::uint64_t> fields = {},
+          Ticks now = 0) {
   if (tickwood_traces_calls)
-    recordIn(*track.events, kind, fields, now);
+    recordIn(*record.events, kind, fields, now);
 }
 
 /// Threads that MPE finds running get their buffers late.
 Buffer &bufferOfThread() {
-  Track &track = currentTrack();
-  if (track.events == nullptr)
+  ThreadRecord &record = currentRecord();
+  if (record.events == nullptr)
     withRecorder([&](Recorder &recorder) {
-      if (track.events == nullptr)
-        track.events = &recorder.addBuffer(track.threadNumber + 1);
+      if (record.events == nullptr)
+        record.events = &recorder.addBuffer(record.threadNumber + 1);
     });
-  return *track.events;
+  return *record.events;
 }
 
 std::uint64_t labelOf(const ObjectType &type) { return reinterpret_cast<std::uintptr_t>(&type); }
@@ -104,82 +104,82 @@ void defineObjectType(const ObjectType &type) {
     });
 }
 
-Buffer *bufferForCall(Track &track) {
+Buffer *bufferForCall(ThreadRecord &record) {
   if (!tickwood_traces_calls)
     return nullptr;
-  ensureRoom(*track.events);
-  return track.events;
+  ensureRoom(*record.events);
+  return record.events;
 }
 
-void noteScope(Track &track, Key key, bool begins, Ticks now) {
+void noteScope(ThreadRecord &record, Key key, bool begins, Ticks now) {
   if (key == pausedKey)
-    setPaused(track, begins || track.hasOpenPause());
+    setPaused(record, begins || record.hasOpenPause());
   else
-    record(track, begins ? EventKind::ScopeBegin : EventKind::ScopeEnd, {key}, now);
+    emit(record, begins ? EventKind::ScopeBegin : EventKind::ScopeEnd, {key}, now);
 }
 
-void noteCountedOnly(Track &track, Key key) {
-  if (!tickwood_traces_calls || key == offKey || track.events->state != 0)
+void noteCountedOnly(ThreadRecord &record, Key key) {
+  if (!tickwood_traces_calls || key == offKey || record.events->state != 0)
     return;
   recorder.load()->hasCountedOnly = true;
-  record(track, EventKind::CountedOnly, {key});
+  emit(record, EventKind::CountedOnly, {key});
 }
 
-void noteObject(Track &track, const ObjectType &type, bool isCreated, std::int64_t live) {
-  record(track, isCreated ? EventKind::Created : EventKind::Destroyed,
-         {labelOf(type), static_cast<std::uint64_t>(live)});
+void noteObject(ThreadRecord &record, const ObjectType &type, bool isCreated, std::int64_t live) {
+  emit(record, isCreated ? EventKind::Created : EventKind::Destroyed,
+       {labelOf(type), static_cast<std::uint64_t>(live)});
 }
 
-void noteEnd(Track &track) {
-  setPaused(track, false);
-  record(track, EventKind::Gap);
+void noteEnd(ThreadRecord &record) {
+  setPaused(record, false);
+  emit(record, EventKind::Gap);
 }
 
-void setPaused(Track &track, bool isPaused) {
-  if (!tickwood_traces_calls || track.events->state != (isPaused ? 0 : Buffer::Paused))
+void setPaused(ThreadRecord &record, bool isPaused) {
+  if (!tickwood_traces_calls || record.events->state != (isPaused ? 0 : Buffer::Paused))
     return;
   const RuntimeScope scope;
   if (isPaused) {
-    record(track, EventKind::Pause);
-    track.events->state = track.events->state | Buffer::Paused;
+    emit(record, EventKind::Pause);
+    record.events->state = record.events->state | Buffer::Paused;
   } else {
-    track.events->state = 0;
-    restate(track, &track == tickwood_thread.track() ? tickwood_thread.position : track.parked);
+    record.events->state = 0;
+    restate(record, &record == tickwood_thread.record() ? tickwood_thread.position : record.parked);
   }
 }
 
-void restate(Track &track, const Position &position) {
+void restate(ThreadRecord &record, const ThreadPosition &position) {
   if (!tickwood_traces_calls)
     return;
   const RuntimeScope scope;
   const Ticks now = clock::now();
-  record(track, EventKind::Gap, {}, now);
-  for (const Frame *frame = &track.base; frame != position.top && frame->inner != nullptr;) {
+  emit(record, EventKind::Gap, {}, now);
+  for (const TimedFrame *frame = &record.base; frame != position.top && frame->inner != nullptr;) {
     frame = frame->inner;
-    if (frame->node != nullptr && !frame->isOverlay)
-      record(track, EventKind::Reenter, {frame->node->key}, now);
+    if (frame->path != nullptr && !frame->isOverlay)
+      emit(record, EventKind::Reenter, {frame->path->key}, now);
   }
-  for (const OpenScope &open : track.scopes)
+  for (const OpenScope &open : record.scopes)
     if (open.key != offKey)
-      record(track, EventKind::ScopeBegin, {open.key}, now);
+      emit(record, EventKind::ScopeBegin, {open.key}, now);
 }
 
-void recoverFromJump(Track &track, const Position &position, bool leftHook) {
-  if (track.events == nullptr)
+void recoverFromJump(ThreadRecord &record, const ThreadPosition &position, bool leftHook) {
+  if (record.events == nullptr)
     return;
-  if (track.events->state == Buffer::Busy) {
+  if (record.events->state == Buffer::Busy) {
     // The jump may have stayed within the handler, above the frame of the interrupted hook.
-    for (const Frame *frame = position.top; frame->outer != nullptr; frame = frame->outer)
-      if (frame->node == nullptr)
+    for (const TimedFrame *frame = position.top; frame->outer != nullptr; frame = frame->outer)
+      if (frame->path == nullptr)
         return;
-    track.events->state = track.hasOpenPause() ? Buffer::Paused : 0;
+    record.events->state = record.hasOpenPause() ? Buffer::Paused : 0;
   } else if (!leftHook) {
     return;
   }
-  restate(track, position);
+  restate(record, position);
 }
 
-} // namespace tickwood::runtime::timeline
+} // namespace tickwood::runtime::tracing
 
 using namespace tickwood;
 using namespace tickwood::runtime;
@@ -188,15 +188,15 @@ extern "C" {
 
 void tickwood_trace_event(trace::EventKind kind, std::span<const std::uint64_t> fields,
                           std::uint64_t ticks) {
-  if (timeline::recorder != nullptr && !tickwood_thread.isInRuntime)
-    timeline::recordIn(timeline::bufferOfThread(), kind, fields, ticks);
+  if (tracing::recorder != nullptr && !tickwood_thread.isInRuntime)
+    tracing::recordIn(tracing::bufferOfThread(), kind, fields, ticks);
 }
 
 std::uint64_t tickwood_trace_now() { return clock::now(); }
 
 void tickwood_trace_define(trace::Definition::Kind kind, std::span<const std::uint64_t> numbers,
                            std::initializer_list<const char *> texts) {
-  timeline::withRecorder([&](timeline::Recorder &recorder) {
+  tracing::withRecorder([&](tracing::Recorder &recorder) {
     recorder.define({kind, {numbers.begin(), numbers.end()}, {texts.begin(), texts.end()}},
                     /*isLasting=*/kind != trace::Definition::Communicator);
   });
@@ -206,22 +206,22 @@ void tickwood_trace_start() {
   const RuntimeScope scope;
   startProcess();
   const std::lock_guard lock(process().outputMutex);
-  if (timeline::recorder == nullptr)
-    timeline::recorder = new timeline::Recorder;
+  if (tracing::recorder == nullptr)
+    tracing::recorder = new tracing::Recorder;
   wakeBackgroundThread();
 }
 
 /// Follows the entry of a function that keeps its arguments.
 [[gnu::visibility("default")]] void tickwood_arguments(abi::ArgumentSite &site,
                                                        const std::uint64_t *values) {
-  const Position &position = tickwood_thread.position;
+  const ThreadPosition &position = tickwood_thread.position;
   if (tickwood_thread.events == nullptr || tickwood_thread.isInRuntime ||
-      position.top->node == nullptr || position.top->node != position.cursor->node)
+      position.top->path == nullptr || position.top->path != position.cursor->path)
     return;
-  std::array<std::uint64_t, trace::mostFields> fields{timeline::labelOf(site)};
+  std::array<std::uint64_t, trace::mostFields> fields{tracing::labelOf(site)};
   std::copy_n(values, site.count, &fields[1]);
-  timeline::recordIn(*tickwood_thread.events, trace::EventKind::Arguments,
-                     std::span(fields).first(site.count + 1));
+  tracing::recordIn(*tickwood_thread.events, trace::EventKind::Arguments,
+                    std::span(fields).first(site.count + 1));
 }
 
 } // extern "C"

@@ -1,8 +1,8 @@
 // What the ranks of a traced job do together. A rank takes part even if it records nothing itself.
 
-#include "common/paths.h"
-#include "runtime/process.h"
-#include "runtime/summary_output.h"
+#include "common/text/paths.h"
+#include "runtime/output/summary_output.h"
+#include "runtime/state/process.h"
 #include "runtime/trace/events.h"
 #include "runtime/trace/lifetime.h"
 #include "runtime/trace/link.h"
@@ -16,7 +16,7 @@
 
 #include <fcntl.h>
 
-namespace tickwood::runtime::timeline {
+namespace tickwood::runtime::tracing {
 namespace {
 
 constexpr int syncRounds = 12;
@@ -109,7 +109,7 @@ int writeMerged(const RankTree &ranks, const std::string &path) {
   if (error != 0) {
     removeFile(draft);
     tell(fmt::format("warning: cannot write {}: {}; the timeline stays in {}", path,
-                     strerrordesc_np(error), location()));
+                     errorText(error), location()));
   }
   return error;
 }
@@ -199,4 +199,4 @@ bool tickwood_trace_merge(const TickwoodTransport *transport, const char *name) 
 
 } // extern "C"
 #pragma GCC visibility pop
-} // namespace tickwood::runtime::timeline
+} // namespace tickwood::runtime::tracing

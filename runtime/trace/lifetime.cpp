@@ -1,7 +1,7 @@
 #include "runtime/trace/lifetime.h"
 
-#include "runtime/heap_tracking.h"
-#include "runtime/process.h"
+#include "runtime/sources/heap_tracking.h"
+#include "runtime/state/process.h"
 #include "runtime/trace/events.h"
 #include "runtime/trace/recorder.h"
 
@@ -12,7 +12,7 @@
 
 #include <sys/resource.h>
 
-namespace tickwood::runtime::timeline {
+namespace tickwood::runtime::tracing {
 namespace {
 
 using trace::Gauge;
@@ -29,12 +29,12 @@ constinit Gauges gauges;
 
 std::uint64_t flopsSoFar() {
   std::uint64_t flops = 0;
-  for (Track *track : process().tracks.all()) {
-    const std::lock_guard lock(track->tree.mutex);
-    for (const Node &node : track->tree.nodes()) {
-      flops += node.flops;
-      if (node.counters != nullptr)
-        flops += (*node.counters)[static_cast<std::size_t>(Counter::Flops)];
+  for (ThreadRecord *record : process().records.all()) {
+    const std::lock_guard lock(record->tree.mutex);
+    for (const LivePath &path : record->tree.paths()) {
+      flops += path.flops;
+      if (path.counters != nullptr)
+        flops += (*path.counters)[static_cast<std::size_t>(Counter::Flops)];
     }
   }
   return flops;
@@ -136,8 +136,9 @@ void unlockAfterFork() {
 void becomeChild() {
   withRecorder([](Recorder &recorder) { recorder.becomeChild(); });
   gauges.values = {};
-  for (Track *track : process().tracks.all())
-    restate(*track, track == tickwood_thread.track() ? tickwood_thread.position : track->parked);
+  for (ThreadRecord *record : process().records.all())
+    restate(*record,
+            record == tickwood_thread.record() ? tickwood_thread.position : record->parked);
 }
 
-} // namespace tickwood::runtime::timeline
+} // namespace tickwood::runtime::tracing

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "runtime/rank_tree.h"
+#include "runtime/state/rank_tree.h"
 
 #include <string_view>
 
 // The timeline's part in the life of a process and its job. Each function does nothing unless
 // something is being recorded, and needs a RuntimeScope or the background thread.
 
-namespace tickwood::runtime::timeline {
+namespace tickwood::runtime::tracing {
 
 /// For the background thread: samples the counters, and saves the buffers every so often, for a run
 /// that is killed. Returns the seconds until it should be called again.
@@ -35,4 +35,4 @@ void becomeChild();
 std::string describe(std::uint64_t stoppedRanks, std::uint32_t ranks, const std::string &stopCause,
                      bool hasCountedOnly);
 
-} // namespace tickwood::runtime::timeline
+} // namespace tickwood::runtime::tracing

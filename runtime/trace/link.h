@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/trace_codec.h"
-#include "runtime/job_link.h"
+#include "common/format/trace_codec.h"
+#include "runtime/state/job_link.h"
 
 #include <initializer_list>
 #include <span>

@@ -1,13 +1,13 @@
 #include "runtime/trace/recorder.h"
 
-#include "runtime/process.h"
+#include "runtime/state/process.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>
 
-namespace tickwood::runtime::timeline {
+namespace tickwood::runtime::tracing {
 
 constinit std::atomic<Recorder *> recorder = nullptr;
 
@@ -161,7 +161,7 @@ void Recorder::write(std::uint32_t stream, std::string_view events) {
     appendBytes(head, trace::headerOf(stream, events));
   spent += 2 * sizeof(trace::BlockHeader);
   if (const int error = store.append(head, events); error != 0) {
-    whyStopped = fmt::format("cannot write {}: {}", store.file(), strerrordesc_np(error));
+    whyStopped = fmt::format("cannot write {}: {}", store.file(), errorText(error));
     tell("warning: the timeline stops here: " + whyStopped);
     close();
   }
@@ -182,4 +182,4 @@ void Recorder::becomeChild() {
   beginFile();
 }
 
-} // namespace tickwood::runtime::timeline
+} // namespace tickwood::runtime::tracing

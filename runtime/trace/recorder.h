@@ -1,15 +1,15 @@
 #pragma once
 
-#include "common/trace_codec.h"
-#include "runtime/runtime_scope.h"
-#include "runtime/system.h"
+#include "common/format/trace_codec.h"
+#include "runtime/os/runtime_scope.h"
+#include "runtime/os/system.h"
 #include "runtime/trace/buffer.h"
 #include "runtime/trace/store.h"
 
 #include <deque>
 #include <mutex>
 
-namespace tickwood::runtime::timeline {
+namespace tickwood::runtime::tracing {
 
 /// Owns the buffers of a process, and writes them to its file, each after the definitions that it
 /// needs. Use it through `withRecorder`, or else in a RuntimeScope with `mutex` held.
@@ -77,4 +77,4 @@ void withRecorder(const auto &action) {
     scope.discardWriteSignals();
 }
 
-} // namespace tickwood::runtime::timeline
+} // namespace tickwood::runtime::tracing

@@ -1,9 +1,9 @@
 #include "runtime/trace/store.h"
 
-#include "common/profile_file.h"
-#include "common/trace_format.h"
-#include "runtime/clock.h"
-#include "runtime/system.h"
+#include "common/format/profile_file.h"
+#include "common/format/trace_format.h"
+#include "runtime/os/clock.h"
+#include "runtime/os/system.h"
 
 #include <fmt/format.h>
 
@@ -14,7 +14,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 
-namespace tickwood::runtime::timeline {
+namespace tickwood::runtime::tracing {
 namespace {
 
 int makeDirectory(const std::string &path) {
@@ -130,4 +130,4 @@ void Store::remove() {
   removeDirectory(claimed);
 }
 
-} // namespace tickwood::runtime::timeline
+} // namespace tickwood::runtime::tracing

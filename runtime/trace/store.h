@@ -1,8 +1,8 @@
 #pragma once
 
-#include "runtime/profile_store.h"
+#include "runtime/state/profile_store.h"
 
-namespace tickwood::runtime::timeline {
+namespace tickwood::runtime::tracing {
 
 /// Finds a trace its directory, and this process its file there. Nothing is created before it is
 /// needed, since by then most ranks know their job's directory. No file is kept open, which the
@@ -40,4 +40,4 @@ private:
   std::uint64_t fileSize = 0;
 };
 
-} // namespace tickwood::runtime::timeline
+} // namespace tickwood::runtime::tracing

@@ -2,7 +2,7 @@
 
 #include "common/filter/filter.h"
 
-#include "common/error.h"
+#include "common/text/error.h"
 
 #include <tuple>
 

@@ -1,9 +1,9 @@
 // Any bytes are either refused with an Error, or are a profile that every report can show.
 
-#include "common/error.h"
-#include "common/hash.h"
-#include "common/profile_file.h"
-#include "common/profile_schema.h"
+#include "common/format/profile_file.h"
+#include "common/format/profile_schema.h"
+#include "common/text/error.h"
+#include "common/text/hash.h"
 #include "tools/diff.h"
 #include "tools/report.h"
 #include "tools/suggest.h"

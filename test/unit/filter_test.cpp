@@ -1,8 +1,8 @@
-#include "common/error.h"
 #include "common/filter/dialects.h"
 #include "common/filter/filter.h"
 #include "common/filter/glob.h"
 #include "common/filter/scopes.h"
+#include "common/text/error.h"
 
 #include <gtest/gtest.h>
 

@@ -1,5 +1,5 @@
-#include "common/error.h"
 #include "common/filter/filter.h"
+#include "common/text/error.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "common/metrics.h"
+#include "common/model/metrics.h"
 
 #include <gtest/gtest.h>
 

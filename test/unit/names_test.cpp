@@ -1,7 +1,7 @@
-#include "common/display_names.h"
+#include "common/analysis/display_names.h"
 #include "common/filter/filter.h"
-#include "common/name_forms.h"
-#include "common/text.h"
+#include "common/text/name_forms.h"
+#include "common/text/text.h"
 
 #include <gtest/gtest.h>
 

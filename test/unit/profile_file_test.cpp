@@ -1,5 +1,5 @@
-#include "common/error.h"
-#include "common/profile_file.h"
+#include "common/format/profile_file.h"
+#include "common/text/error.h"
 #include "test/unit/random_profile.h"
 
 #include <gtest/gtest.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/merge.h"
+#include "common/model/merge.h"
 
 #include <random>
 

@@ -1,6 +1,6 @@
-#include "common/merge.h"
-#include "common/queries.h"
-#include "common/summary.h"
+#include "common/analysis/queries.h"
+#include "common/analysis/summary.h"
+#include "common/model/merge.h"
 #include "test/unit/timed_metrics.h"
 
 #include <gtest/gtest.h>

@@ -1,4 +1,4 @@
-#include "runtime/timed_calls.h"
+#include "runtime/tree/timed_calls.h"
 
 #include <gtest/gtest.h>
 

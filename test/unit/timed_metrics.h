@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/metrics.h"
+#include "common/model/metrics.h"
 
 namespace tickwood {
 

@@ -1,4 +1,4 @@
-#include "common/merge.h"
+#include "common/model/merge.h"
 #include "tools/compiler_command.h"
 #include "tools/report/formats.h"
 #include "tools/report/why.h"

@@ -1,5 +1,5 @@
-#include "common/error.h"
-#include "common/trace_codec.h"
+#include "common/format/trace_codec.h"
+#include "common/text/error.h"
 #include "tools/trace/clock_map.h"
 
 #include <gtest/gtest.h>

@@ -1,4 +1,4 @@
-#include "common/text_table.h"
+#include "common/analysis/text_table.h"
 #include "tools/html/html.h"
 #include "tools/html/page.h"
 

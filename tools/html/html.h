@@ -2,8 +2,8 @@
 
 // Reports as one web page that needs no other file. docs/html.md describes them.
 
-#include "common/comparison.h"
-#include "common/summary.h"
+#include "common/analysis/comparison.h"
+#include "common/analysis/summary.h"
 
 #include <ostream>
 

@@ -2,7 +2,7 @@
 
 // What the pages of a profile and of a comparison share. page/data.d.ts describes their data.
 
-#include "common/findings.h"
+#include "common/analysis/findings.h"
 #include "tools/report/json_writer.h"
 
 #include <functional>

@@ -1,9 +1,9 @@
-#include "common/stages.h"
-#include "common/text_table.h"
+#include "common/analysis/stages.h"
+#include "common/analysis/text_table.h"
 #include "tools/html/html.h"
 #include "tools/html/page.h"
 #include "tools/html/rank_grids.h"
-#include "tools/report/counter_names.h"
+#include "tools/report/listed_counters.h"
 
 #include <fmt/format.h>
 
@@ -138,8 +138,8 @@ private:
     column("parent", [](const Row &row) { return row.parent; });
     column("label", [](const Row &row) { return labelOf(row.figures.function); });
     column("calls", [](const Row &row) { return row.figures.calls; });
-    for (const CounterName &counter : counterNames)
-      column(counter.name, [&](const Row &row) { return row.figures.counters[counter.counter]; });
+    for (const CounterInfo &counter : listedCounters)
+      column(counter.key, [&](const Row &row) { return row.figures.counters[counter.counter]; });
     if (isTimed) {
       for (const auto &[name, time] :
            {std::pair{"total", &FunctionStatistics::total}, {"self", &FunctionStatistics::self}})

@@ -1,6 +1,6 @@
 #include "tools/report/callers.h"
 
-#include "common/text_table.h"
+#include "common/analysis/text_table.h"
 
 #include <fmt/format.h>
 

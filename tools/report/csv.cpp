@@ -1,7 +1,7 @@
-#include "common/stages.h"
-#include "common/text.h"
-#include "tools/report/counter_names.h"
+#include "common/analysis/stages.h"
+#include "common/text/text.h"
 #include "tools/report/formats.h"
+#include "tools/report/listed_counters.h"
 
 #include <fmt/compile.h>
 #include <fmt/format.h>
@@ -22,8 +22,8 @@ void writeTextCell(std::ostream &out, std::string text) {
 void writeHeadings(std::ostream &out, std::string_view last) {
   out << "name,calls,total,self,min,max,mean,stddev,timed_calls,estimated,error,"
          "rank_min,rank_mean,rank_max,min_rank,max_rank";
-  for (const CounterName &counter : counterNames)
-    out << ',' << counter.name;
+  for (const CounterInfo &counter : listedCounters)
+    out << ',' << counter.key;
   out << ',' << last << '\n';
 }
 
@@ -38,7 +38,7 @@ void writeFigures(std::ostream &out, const Profile &profile, const std::string &
       timed.count, figures.total.estimated && profile.run.timing != Timing::Off,
       figures.total.error(), spread.min, perRank(spread.sum, profile.totals), spread.max,
       spread.minRank, spread.maxRank);
-  for (const CounterName &counter : counterNames)
+  for (const CounterInfo &counter : listedCounters)
     cells += fmt::format(FMT_COMPILE("{},"), figures.counters[counter.counter]);
   out << cells;
 }

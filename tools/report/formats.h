@@ -2,7 +2,7 @@
 
 // The formats of `tickwood report`, each in the file of its name. docs/reports.md describes them.
 
-#include "common/summary.h"
+#include "common/analysis/summary.h"
 
 #include <ostream>
 

@@ -1,17 +1,17 @@
 // Caliper's split JSON, which Hatchet and Thicket read with `from_caliper`.
 
-#include "tools/report/counter_names.h"
 #include "tools/report/formats.h"
 #include "tools/report/json_writer.h"
+#include "tools/report/listed_counters.h"
 #include "tools/report/rank_detail.h"
 
 namespace tickwood {
 namespace {
 
-void writeColumns(JsonWriter &json, std::span<const CounterName> counters) {
+void writeColumns(JsonWriter &json, std::span<const CounterInfo> counters) {
   std::vector<std::string_view> columns{"path", "mpi.rank", "time", "time (inc)", "calls"};
-  for (const CounterName &counter : counters)
-    columns.push_back(counter.name);
+  for (const CounterInfo &counter : counters)
+    columns.push_back(counter.key);
   json.startArray("columns");
   for (const std::string_view column : columns)
     json.element(column);
@@ -43,8 +43,8 @@ void writeNodes(JsonWriter &json, const CallTree &tree, std::span<const std::str
 
 void writeHatchet(const Profile &profile, const View &view, std::ostream &out) {
   const Counters whole = pathCounters(profile.totals.tree)[rootPath];
-  std::vector<CounterName> counters;
-  for (const CounterName &counter : counterNames)
+  std::vector<CounterInfo> counters;
+  for (const CounterInfo &counter : listedCounters)
     if (whole[counter.counter] > 0)
       counters.push_back(counter);
 
@@ -70,7 +70,7 @@ void writeHatchet(const Profile &profile, const View &view, std::ostream &out) {
       json.element(metrics.self);
       json.element(totals[path]);
       json.element(metrics.calls);
-      for (const CounterName &counter : counters)
+      for (const CounterInfo &counter : counters)
         json.element(metrics.counters[counter.counter]);
       json.endArray();
     }

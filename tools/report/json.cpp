@@ -1,7 +1,7 @@
-#include "common/stages.h"
-#include "tools/report/counter_names.h"
+#include "common/analysis/stages.h"
 #include "tools/report/formats.h"
 #include "tools/report/json_writer.h"
+#include "tools/report/listed_counters.h"
 
 #include <array>
 
@@ -81,9 +81,11 @@ private:
   }
 
   void writeCounters(const Counters &counters) {
-    for (const auto &[counter, name, isAlwaysListed] : counterNames)
-      if (isAlwaysListed || counters[counter] > 0)
-        json.count(name, counters[counter]);
+    for (const auto &[counter, key, unit, combine] : listedCounters)
+      if (unit == Unit::Seconds && counters[counter] > 0)
+        json.field(key, counters[counter]);
+      else if (isAlwaysListed(counter) || counters[counter] > 0)
+        json.count(key, counters[counter]);
   }
 
   void writeStages() {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/text.h"
+#include "common/text/text.h"
 
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>

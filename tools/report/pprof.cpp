@@ -1,9 +1,9 @@
 // Field numbers are those of profile.proto, in github.com/google/pprof.
 
-#include "common/error.h"
-#include "common/text.h"
-#include "tools/report/counter_names.h"
+#include "common/text/error.h"
+#include "common/text/text.h"
 #include "tools/report/formats.h"
+#include "tools/report/listed_counters.h"
 
 #include <protozero/pbf_writer.hpp>
 #define ZLIB_CONST
@@ -102,10 +102,11 @@ private:
     addType("time", "nanoseconds");
     addType("calls", "count");
     const Counters whole = pathCounters(tree)[rootPath];
-    for (const auto &[counter, name, isAlwaysListed] : counterNames)
-      if (whole[counter] > 0 && counter != Counter::HeapPeak) { // pprof would add up the peaks.
+    // pprof sums whole numbers.
+    for (const auto &[counter, key, unit, combine] : listedCounters)
+      if (whole[counter] > 0 && combine != Combine::Max && unit != Unit::Seconds) {
         counters.push_back(counter);
-        addType(name, name.ends_with("bytes") ? "bytes" : "count");
+        addType(key, unit == Unit::Bytes ? "bytes" : "count");
       }
     message.add_int64(profile_field::defaultSampleType,
                       intern(profile.run.timing == Timing::Off ? "calls" : "time"));

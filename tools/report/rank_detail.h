@@ -2,7 +2,7 @@
 
 // Figures by rank, for the formats that need more of them than Totals keeps.
 
-#include "common/queries.h"
+#include "common/analysis/queries.h"
 
 namespace tickwood {
 

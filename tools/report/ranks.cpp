@@ -1,7 +1,7 @@
 // Tables for the job, each rank and each thread, after BoxLib's profiler.
 
-#include "common/text.h"
-#include "common/text_table.h"
+#include "common/analysis/text_table.h"
+#include "common/text/text.h"
 #include "tools/report/formats.h"
 #include "tools/report/rank_detail.h"
 

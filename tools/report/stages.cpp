@@ -1,8 +1,8 @@
 // The stage log, after PETSc's -log_view. docs/stage-log.md defines its columns.
 
-#include "common/stages.h"
-#include "common/text.h"
-#include "common/text_table.h"
+#include "common/analysis/stages.h"
+#include "common/analysis/text_table.h"
+#include "common/text/text.h"
 #include "tools/report/formats.h"
 #include "tools/report/rank_detail.h"
 

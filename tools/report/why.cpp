@@ -1,9 +1,9 @@
 #include "tools/report/why.h"
 
-#include "common/display_names.h"
-#include "common/queries.h"
-#include "common/text.h"
-#include "common/text_table.h"
+#include "common/analysis/display_names.h"
+#include "common/analysis/queries.h"
+#include "common/analysis/text_table.h"
+#include "common/text/text.h"
 #include "tools/function_search.h"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 // The nested form of PETSc's -log_view :FILE:ascii_xml, which its stylesheet renders.
 
-#include "common/text.h"
+#include "common/text/text.h"
 #include "tools/report/formats.h"
 #include "tools/report/rank_detail.h"
 

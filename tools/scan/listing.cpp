@@ -1,9 +1,9 @@
 #include "tools/scan/listing.h"
 
 #include "common/filter/scopes.h"
-#include "common/name_forms.h"
-#include "common/paths.h"
-#include "common/text.h"
+#include "common/text/name_forms.h"
+#include "common/text/paths.h"
+#include "common/text/text.h"
 
 #include <fmt/format.h>
 

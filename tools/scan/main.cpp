@@ -1,4 +1,4 @@
-#include "common/error.h"
+#include "common/text/error.h"
 #include "tools/scan/listing.h"
 #include "tools/scan/sources.h"
 

@@ -2,8 +2,8 @@
 
 #include "tools/scan/sources.h"
 
-#include "common/error.h"
-#include "common/paths.h"
+#include "common/text/error.h"
+#include "common/text/paths.h"
 #include "plugin/system_headers.h"
 
 #include <clang/CodeGen/CodeGenAction.h>

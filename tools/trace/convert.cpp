@@ -1,6 +1,6 @@
 #include "tools/trace/convert.h"
 
-#include "common/error.h"
+#include "common/text/error.h"
 #include "tools/output.h"
 #include "tools/trace/cut.h"
 #include "tools/trace/formats.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/error.h"
+#include "common/text/error.h"
 #include "tools/progress.h"
 #include "tools/trace/timeline.h"
 

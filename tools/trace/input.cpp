@@ -1,8 +1,8 @@
 #include "tools/trace/input.h"
 
-#include "common/error.h"
-#include "common/profile_file.h"
-#include "common/profile_schema.h"
+#include "common/format/profile_file.h"
+#include "common/format/profile_schema.h"
+#include "common/text/error.h"
 #include "tools/profile_input.h"
 
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-#include "common/error.h"
+#include "common/text/error.h"
 #include "tools/trace/formats.h"
 #include "tools/trace/otf2_definitions.h"
 

@@ -1,6 +1,6 @@
 #include "tools/trace/otf2_definitions.h"
 
-#include "common/error.h"
+#include "common/text/error.h"
 
 #include <fmt/format.h>
 

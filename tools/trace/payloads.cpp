@@ -1,6 +1,6 @@
 #include "tools/trace/payloads.h"
 
-#include "common/text.h"
+#include "common/text/text.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/profile.h"
-#include "common/trace_codec.h"
+#include "common/format/trace_codec.h"
+#include "common/model/profile.h"
 #include "tools/trace/clock_map.h"
 
 #include <map>

@@ -1,11 +1,12 @@
 #include "tools/trace/thread_player.h"
 
-#include "common/display_names.h"
+#include "common/analysis/display_names.h"
 #include "common/filter/scopes.h"
-#include "common/text.h"
+#include "common/text/text.h"
 #include "tools/trace/payloads.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numeric>
 

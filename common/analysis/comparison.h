@@ -1,0 +1,40 @@
+#pragma once
+
+// What changed between two profiles, apart from how it is shown.
+
+#include "common/analysis/queries.h"
+
+namespace tickwood {
+
+/// Times are means per rank, so that runs of different sizes compare. Calls are summed.
+struct Cost {
+  std::uint64_t calls = 0;
+  Time total;
+  Time self;
+};
+
+/// A function or path that one run lacks has a zero Cost there.
+struct Change {
+  FunctionIndex function = noFunction; ///< Into Comparison::functions.
+  Cost before;
+  Cost after;
+  /// Whether the change is larger than noise and the errors of estimates.
+  bool totalChanged = false;
+  bool selfChanged = false;
+
+  [[nodiscard]] double totalGain() const { return after.total.seconds - before.total.seconds; }
+  [[nodiscard]] double selfGain() const { return after.self.seconds - before.self.seconds; }
+};
+
+struct Comparison {
+  /// Those of both runs. They are matched by signature, so the builds may be in different places.
+  FunctionTable functions;
+  CallTree tree;                  ///< The paths of both runs. Its metrics are unused.
+  std::vector<Change> byPath;     ///< For each path of `tree`; the root's is the whole tree's.
+  std::vector<Change> byFunction; ///< Those called in either run, by falling gain in self time.
+  Change wallTime;                ///< Of the slowest rank, as `total`.
+};
+
+Comparison compareProfiles(const Profile &before, const Profile &after);
+
+} // namespace tickwood

@@ -1,0 +1,170 @@
+#include "common/analysis/findings.h"
+
+#include "common/analysis/text_table.h"
+#include "common/text/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace tickwood {
+namespace {
+
+constexpr double countedCallCost = 1e-9;
+constexpr double noticeableShare = 0.01;
+constexpr double largeCostShare = 0.05;
+constexpr double largeWaitingShare = 0.1;
+constexpr std::size_t maxListed = 3;
+constexpr std::size_t maxQuotedLength = 120;
+
+/// Starting and ending MPI takes time too, but no rank is waiting for another's work.
+bool canWait(const Function &function) {
+  return function.kind == FunctionKind::Mpi && !function.name.starts_with("MPI_Init") &&
+         function.name != "MPI_Finalize";
+}
+
+/// Of `file:line: rule`.
+std::string_view withoutDirectory(std::string_view rule) {
+  return rule.substr(rule.rfind('/', rule.find(": ")) + 1);
+}
+
+std::string firstFew(const std::vector<std::string> &items) {
+  std::string text;
+  for (std::size_t index = 0; index < std::min(items.size(), maxListed); ++index)
+    text += (index > 0 ? "; " : "") + elide(printable(items[index]), maxQuotedLength);
+  return items.size() > maxListed ? fmt::format("{}; and {} more", text, items.size() - maxListed)
+                                  : text;
+}
+
+class Finder {
+public:
+  Finder(const Profile &profile, std::span<const FunctionStatistics> functions)
+      : profile(profile), totals(profile.totals), functions(functions) {
+    for (const FunctionStatistics &statistics : functions)
+      measured += statistics.self.seconds;
+  }
+
+  void addMissingRanks() {
+    if (totals.ranks < profile.run.jobSize)
+      warn(fmt::format("This profile holds only {} of the job's {} ranks. If the others left "
+                       "files, join them with tickwood merge.",
+                       totals.ranks, profile.run.jobSize));
+  }
+
+  void addSlowestRank(const Imbalance &imbalance) {
+    if (const std::optional<UnevenFunction> &cause = imbalance.cause)
+      findings.push_back({fmt::format("Rank {} is the slowest: {} above the mean in ",
+                                      cause->self.maxRank, formatSeconds(cause->excess)),
+                          cause->function, ".", true});
+    else if (totals.ranks > 1 && measured > 0)
+      findings.push_back({"No imbalance between ranks is above both 1% and the sampling error."});
+  }
+
+  void addSlowestThread() {
+    if (const std::optional<UnevenRegion> region = findUnevenRegion(profile))
+      findings.push_back(
+          {fmt::format("Thread {}{} is the slowest in ", region->thread,
+                       totals.ranks > 1 ? fmt::format(" of rank {}", region->rank) : ""),
+           region->function,
+           fmt::format(": {}, against a mean of {} over {} threads.", formatSeconds(region->max),
+                       formatSeconds(region->mean), region->threads),
+           true});
+  }
+
+  void addWaiting() {
+    double waiting = 0;
+    const FunctionStatistics *longest = nullptr;
+    for (const FunctionStatistics &call : functions)
+      if (canWait(profile.functions[call.function])) {
+        waiting += call.self.seconds;
+        if (longest == nullptr || isHotter(call, *longest))
+          longest = &call;
+      }
+    if (waiting <= noticeableShare * measured)
+      return;
+    const RankSpread &spread = totals.functionSpreads[longest->function].self;
+    findings.push_back(
+        {fmt::format("Waiting and communicating in MPI takes {} per rank ({}%), most in ",
+                     formatSeconds(perRank(waiting, totals)), formatShare(waiting, measured)),
+         longest->function,
+         totals.ranks > 1
+             ? fmt::format(", where rank {} waits longest ({}) and rank {} least ({}).",
+                           spread.maxRank, formatSeconds(spread.max), spread.minRank,
+                           formatSeconds(spread.min))
+             : ".",
+         waiting > largeWaitingShare * measured});
+  }
+
+  void addLiveObjects() {
+    std::vector<std::string> alive;
+    for (const ObjectCounts &counts : objectTotals(profile))
+      if (counts.created > counts.destroyed)
+        alive.push_back(fmt::format("{} {}", counts.created - counts.destroyed, counts.type));
+    if (!alive.empty())
+      findings.push_back({fmt::format("Still alive at the end: {}.", firstFew(alive))});
+  }
+
+  void addUnmatchedRules() {
+    const std::vector<std::string> &rules = profile.run.unmatchedRules;
+    for (const std::string &rule : std::span(rules).first(std::min(rules.size(), maxListed)))
+      warn("Matched no function: " + elide(printable(withoutDirectory(rule)), maxQuotedLength));
+    if (rules.size() > maxListed)
+      warn(fmt::format("Nor did {}; --format json lists all.",
+                       counted(rules.size() - maxListed, "other rule")));
+  }
+
+  void addCostOfMeasuring() {
+    double cost = 0;
+    for (const FunctionStatistics &statistics : functions)
+      cost += measuringCost(statistics, profile.run);
+    const double whole = profile.run.timing == Timing::Off ? totals.wallTime.sum : measured;
+    if (cost == 0 || whole == 0)
+      return;
+    const bool isLarge = cost > largeCostShare * whole;
+    findings.push_back(
+        {.before = fmt::format(
+             "Measuring cost an estimated {}{} ({}%).{}", formatSeconds(perRank(cost, totals)),
+             totals.ranks > 1 ? " per rank" : "", formatShare(std::min(cost, whole), whole),
+             isLarge ? " For a filter that lowers it: tickwood suggest" : ""),
+         .isWarning = isLarge});
+  }
+
+  std::vector<Finding> take() { return std::move(findings); }
+
+private:
+  void warn(std::string text) {
+    findings.push_back({.before = std::move(text), .isWarning = true});
+  }
+
+  const Profile &profile;
+  const Totals &totals;
+  std::span<const FunctionStatistics> functions;
+  double measured = 0; ///< Seconds, over all ranks and threads.
+  std::vector<Finding> findings;
+};
+
+} // namespace
+
+double measuringCost(const FunctionStatistics &statistics, const RunInfo &run) {
+  return (static_cast<double>(statistics.calls) * countedCallCost) +
+         (static_cast<double>(statistics.timed.count) * run.timedCallCost);
+}
+
+std::vector<Finding> findWhatMatters(const Profile &profile,
+                                     std::span<const FunctionStatistics> functions,
+                                     const Imbalance &imbalance, bool isWhole) {
+  Finder finder(profile, functions);
+  if (isWhole)
+    finder.addMissingRanks();
+  finder.addSlowestRank(imbalance);
+  finder.addSlowestThread();
+  finder.addWaiting();
+  if (isWhole) {
+    finder.addLiveObjects();
+    finder.addUnmatchedRules();
+  }
+  finder.addCostOfMeasuring();
+  return finder.take();
+}
+
+} // namespace tickwood

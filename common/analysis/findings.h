@@ -1,0 +1,25 @@
+#pragma once
+
+// The few sentences that end a summary.
+
+#include "common/analysis/imbalance.h"
+
+namespace tickwood {
+
+/// A sentence, with a gap for the name of `function` if there is one.
+struct Finding {
+  std::string before;
+  FunctionIndex function = noFunction;
+  std::string after;
+  bool isWarning = false;
+};
+
+/// `isWhole` says that the profile was not narrowed.
+std::vector<Finding> findWhatMatters(const Profile &profile,
+                                     std::span<const FunctionStatistics> functions,
+                                     const Imbalance &imbalance, bool isWhole);
+
+/// An estimate of the seconds that counting and timing its calls added to the run.
+double measuringCost(const FunctionStatistics &statistics, const RunInfo &run);
+
+} // namespace tickwood

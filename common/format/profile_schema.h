@@ -1,0 +1,142 @@
+#pragma once
+
+#include "common/model/profile.h"
+
+#include <concepts>
+#include <type_traits>
+
+// The protobuf field numbers of the profile format, for the writer and the reader alike.
+// A released number keeps its meaning for ever. docs/profile-format.md lists them too.
+
+namespace tickwood::schema {
+
+template <typename Message, typename Type>
+concept Is = std::same_as<std::remove_const_t<Message>, Type>;
+
+void fields(Is<RunInfo> auto &run, auto &&field) {
+  field(1, run.command);
+  field(2, run.host);
+  field(3, run.startTime);
+  field(4, run.timing);
+  field(5, run.clock);
+  field(6, run.clockResolution);
+  field(7, run.timedCallCost);
+  field(8, run.jobSize);
+  field(9, run.unmatchedRules);
+  field(10, run.trace);
+}
+
+void fields(Is<Function> auto &function, auto &&field) {
+  field(1, function.id);
+  field(2, function.name);
+  field(3, function.signature);
+  field(4, function.symbol);
+  field(5, function.file);
+  field(6, function.line);
+  field(7, function.kind);
+  field(8, function.hooked);
+  field(9, function.folded);
+  field(10, function.stage);
+  field(11, function.eventClass);
+  field(12, function.hidden);
+}
+
+void fields(Is<CallPath> auto &path, auto &&field) {
+  field(1, path.parent);
+  field(2, path.function);
+  field(3, path.metrics.calls);
+  field(4, path.metrics.openFrames);
+  field(5, path.metrics.self);
+  field(6, path.metrics.variance);
+  field(7, path.metrics.timed.count);
+  field(8, path.metrics.timed.mean);
+  field(9, path.metrics.timed.squaredDeviations);
+  field(10, path.metrics.timed.min);
+  field(11, path.metrics.timed.max);
+  field(12, path.metrics.counters.values);
+}
+
+void fields(Is<RankSpread> auto &spread, auto &&field) {
+  field(1, spread.min);
+  field(2, spread.max);
+  field(3, spread.sum);
+  field(4, spread.minRank);
+  field(5, spread.maxRank);
+}
+
+void fields(Is<FunctionSpread> auto &spread, auto &&field) {
+  field(1, spread.total);
+  field(2, spread.self);
+}
+
+void fields(Is<Totals> auto &totals, auto &&field) {
+  field(1, totals.ranks);
+  field(2, totals.firstRank);
+  field(3, totals.threads);
+  field(4, totals.wallTime);
+  field(5, totals.tree);
+  field(6, totals.pathSpreads);
+  field(7, totals.functionSpreads);
+  field(8, totals.peakMemory);
+}
+
+void fields(Is<ThreadDetail> auto &thread, auto &&field) {
+  field(1, thread.number);
+  field(2, thread.threadCount);
+  field(3, thread.tree);
+}
+
+void fields(Is<ObjectCounts> auto &objects, auto &&field) {
+  field(1, objects.type);
+  field(2, objects.stage);
+  field(3, objects.created);
+  field(4, objects.destroyed);
+  field(5, objects.createdBytes);
+  field(6, objects.peakLive);
+}
+
+void fields(Is<PeerTraffic> auto &traffic, auto &&field) {
+  field(1, traffic.rank);
+  field(2, traffic.messages);
+  field(3, traffic.bytes);
+}
+
+void fields(Is<ProcessDetail> auto &process, auto &&field) {
+  field(1, process.rank);
+  field(2, process.pid);
+  field(3, process.host);
+  field(4, process.startTime);
+  field(5, process.wallTime);
+  field(6, process.ending);
+  field(7, process.threads);
+  field(8, process.peakMemory);
+  field(9, process.objects);
+  field(10, process.sends);
+}
+
+enum ProfileField : std::uint8_t { RunField = 1, FunctionsField, TotalsField, ProcessesField };
+
+void fields(Is<Profile> auto &profile, auto &&field) {
+  field(RunField, profile.run);
+  field(FunctionsField, profile.functions);
+  field(TotalsField, profile.totals);
+  field(ProcessesField, profile.processes);
+}
+
+constexpr Timing lastValue(Timing /*type*/) { return Timing::Off; }
+constexpr FunctionKind lastValue(FunctionKind /*type*/) { return FunctionKind::Stage; }
+
+inline constexpr std::string_view magic = "TICKWOOD";
+
+/// Follows the magic. Like PartHeader, it is stored as it lies in memory.
+struct FileHeader {
+  std::uint64_t version;
+  std::uint64_t partsSize;
+};
+
+struct PartHeader {
+  std::uint64_t size;
+  std::uint64_t checksum;
+};
+
+} // namespace tickwood::schema

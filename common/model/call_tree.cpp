@@ -1,0 +1,93 @@
+#include "common/model/call_tree.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace tickwood {
+
+PathIndex &CallTree::slotFor(PathIndex parent, FunctionIndex function) {
+  constexpr std::uint64_t goldenRatio = 0x9e3779b97f4a7c15;
+  const std::uint64_t hash = ((std::uint64_t{parent} << 32 | function) * goldenRatio);
+  for (std::size_t index = hash >> (64 - std::countr_zero(slots.size()));; ++index) {
+    PathIndex &slot = slots[index & (slots.size() - 1)];
+    if (slot == rootPath || (list[slot].parent == parent && list[slot].function == function))
+      return slot;
+  }
+}
+
+PathIndex CallTree::child(PathIndex parent, FunctionIndex function) {
+  if (slots.size() < 2 * list.size()) {
+    slots.assign(std::bit_ceil(2 * list.capacity()), rootPath);
+    for (PathIndex path = 1; path < size(); ++path)
+      slotFor(list[path].parent, list[path].function) = path;
+  }
+  PathIndex &slot = slotFor(parent, function);
+  if (slot == rootPath) {
+    slot = size();
+    list.push_back({.parent = parent, .function = function});
+  }
+  return slot;
+}
+
+std::vector<PathIndex> CallTree::merge(const CallTree &other,
+                                       std::span<const FunctionIndex> functionMap) {
+  reserve(other.size());
+  std::vector<PathIndex> places(other.size(), rootPath);
+  for (PathIndex path = 1; path < other.size(); ++path) {
+    const CallPath &source = other[path];
+    const PathIndex parent = places[source.parent];
+    const FunctionIndex function =
+        functionMap.empty() ? source.function : functionMap[source.function];
+    if (function != noFunction) {
+      places[path] = child(parent, function);
+      metrics(places[path]) += source.metrics;
+    } else {
+      places[path] = parent;
+      if (parent != rootPath)
+        metrics(parent) += {.openFrames = source.metrics.openFrames,
+                            .self = source.metrics.self,
+                            .counters = source.metrics.counters};
+    }
+  }
+  return places;
+}
+
+std::vector<double> CallTree::totals() const {
+  std::vector<double> seconds(size());
+  for (PathIndex path = size() - 1; path != rootPath; --path) {
+    seconds[path] += list[path].metrics.self;
+    seconds[list[path].parent] += seconds[path];
+  }
+  return seconds;
+}
+
+std::vector<bool> CallTree::outermost() const {
+  // Numbers the paths in depth-first order, where each subtree is one run of positions.
+  std::vector<PathIndex> subtreeSize(size(), 1);
+  FunctionIndex functionCount = 0;
+  for (PathIndex path = size() - 1; path != rootPath; --path) {
+    subtreeSize[list[path].parent] += subtreeSize[path];
+    functionCount = std::max(functionCount, list[path].function + 1);
+  }
+  std::vector<PathIndex> depthFirst(size(), rootPath);
+  std::vector<PathIndex> nextChildPosition(size(), 1);
+  for (PathIndex path = 1; path < size(); ++path) {
+    PathIndex &position = nextChildPosition[list[path].parent];
+    depthFirst[position] = path;
+    nextChildPosition[path] = position + 1;
+    position += subtreeSize[path];
+  }
+
+  std::vector<bool> result(size());
+  std::vector<PathIndex> coveredUntil(functionCount);
+  for (PathIndex position = 1; position < size(); ++position) {
+    const PathIndex path = depthFirst[position];
+    if (PathIndex &end = coveredUntil[list[path].function]; position >= end) {
+      result[path] = true;
+      end = position + subtreeSize[path];
+    }
+  }
+  return result;
+}
+
+} // namespace tickwood

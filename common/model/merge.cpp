@@ -1,0 +1,126 @@
+#include "common/model/merge.h"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+namespace tickwood {
+namespace {
+
+void operator+=(FunctionSpread &into, const FunctionSpread &other) {
+  into.total += other.total;
+  into.self += other.self;
+}
+
+/// Adds `other[i]` to `into[places[i]]`. An entry that one side lacks is that side's zero.
+template <typename Spread>
+void mergeSpreads(std::vector<Spread> &into, const Spread &intoZero, std::span<const Spread> other,
+                  const Spread &otherZero, std::span<const std::uint32_t> places,
+                  std::size_t mergedSize) {
+  into.resize(mergedSize, intoZero);
+  std::vector<const Spread *> addends(mergedSize, &otherZero);
+  for (std::size_t index = 0; index < other.size(); ++index)
+    addends[places[index]] = &other[index];
+  for (std::size_t index = 0; index < mergedSize; ++index)
+    into[index] += *addends[index];
+}
+
+void mergeRanks(Totals &into, const Totals &other, std::span<const FunctionIndex> functionMap,
+                FunctionIndex functionCount) {
+  const RankSpread intoZero = RankSpread::of(0, into.firstRank);
+  const RankSpread otherZero = RankSpread::of(0, other.firstRank);
+  const std::vector<PathIndex> places = into.tree.merge(other.tree, functionMap);
+  mergeSpreads<RankSpread>(into.pathSpreads, intoZero, other.pathSpreads, otherZero, places,
+                           into.tree.size());
+  mergeSpreads<FunctionSpread>(into.functionSpreads, {intoZero, intoZero}, other.functionSpreads,
+                               {otherZero, otherZero}, functionMap, functionCount);
+  into.wallTime += other.wallTime;
+  into.peakMemory += other.peakMemory;
+  into.ranks += other.ranks;
+  into.threads += other.threads;
+  into.firstRank = std::min(into.firstRank, other.firstRank);
+}
+
+Totals totalsOfRank(std::span<const ProcessDetail> processes, FunctionIndex functionCount) {
+  const std::uint32_t rank = processes.front().rank;
+  Totals totals{.ranks = 1, .firstRank = rank};
+  double wallTime = 0;
+  double peakMemory = 0;
+  for (const ProcessDetail &process : processes) {
+    wallTime = std::max(wallTime, process.wallTime);
+    peakMemory = std::max(peakMemory, process.peakMemory);
+    for (const ThreadDetail &thread : process.threads) {
+      totals.tree.merge(thread.tree);
+      totals.threads += thread.threadCount;
+    }
+  }
+  totals.wallTime = RankSpread::of(wallTime, rank);
+  totals.peakMemory = RankSpread::of(peakMemory, rank);
+
+  const std::vector<bool> outermost = totals.tree.outermost();
+  const std::vector<double> seconds = totals.tree.totals();
+  totals.pathSpreads.reserve(seconds.size());
+  for (const double total : seconds)
+    totals.pathSpreads.push_back(RankSpread::of(total, rank));
+
+  const RankSpread zero = RankSpread::of(0, rank);
+  totals.functionSpreads.assign(functionCount, {zero, zero});
+  for (PathIndex path = 1; path < totals.tree.size(); ++path) {
+    auto &[total, self] = totals.functionSpreads[totals.tree[path].function];
+    self = RankSpread::of(self.sum + totals.tree[path].metrics.self, rank);
+    if (outermost[path])
+      total = RankSpread::of(total.sum + seconds[path], rank);
+  }
+  return totals;
+}
+
+void keepLatestInRankOrder(std::vector<ProcessDetail> &processes) {
+  const auto identity = [](const ProcessDetail &process) {
+    return std::tie(process.rank, process.startTime, process.pid, process.host);
+  };
+  std::ranges::sort(processes, {}, [&](const ProcessDetail &process) {
+    return std::pair{identity(process), -process.wallTime};
+  });
+  processes.erase(std::ranges::unique(processes, {}, identity).begin(), processes.end());
+}
+
+} // namespace
+
+void mergeTotals(Profile &into, const Profile &other) {
+  if (other.totals.firstRank < into.totals.firstRank)
+    into.run = other.run;
+  const std::vector<FunctionIndex> functionMap = into.functions.add(other.functions);
+  mergeRanks(into.totals, other.totals, functionMap, into.functions.size());
+}
+
+void addProcesses(Profile &into, const Profile &other) {
+  const std::vector<FunctionIndex> functionMap = into.functions.add(other.functions);
+  for (const ProcessDetail &process : other.processes)
+    for (ThreadDetail &thread : into.processes.emplace_back(process).threads) {
+      CallTree renumbered;
+      renumbered.merge(thread.tree, functionMap);
+      thread.tree = std::move(renumbered);
+    }
+}
+
+void computeTotals(Profile &profile) {
+  keepLatestInRankOrder(profile.processes);
+  const FunctionIndex functionCount = profile.functions.size();
+  std::vector<FunctionIndex> sameFunctions(functionCount);
+  std::iota(sameFunctions.begin(), sameFunctions.end(), 0);
+
+  profile.totals = {.pathSpreads{RankSpread{}},
+                    .functionSpreads = std::vector<FunctionSpread>(functionCount)};
+  for (std::span<const ProcessDetail> rest = profile.processes; !rest.empty();) {
+    const auto nextRank =
+        std::ranges::upper_bound(rest, rest.front().rank, {}, &ProcessDetail::rank);
+    Totals rankTotals = totalsOfRank({rest.begin(), nextRank}, functionCount);
+    if (profile.totals.ranks == 0)
+      profile.totals = std::move(rankTotals);
+    else
+      mergeRanks(profile.totals, rankTotals, sameFunctions, functionCount);
+    rest = {nextRank, rest.end()};
+  }
+}
+
+} // namespace tickwood

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "common/model/profile.h"
+
+namespace tickwood::runtime {
+
+/// This process's profile so far, without totals. Threads may be running meanwhile.
+/// Needs a RuntimeScope and Process::outputMutex.
+Profile collectProfile(std::string_view ending = {});
+
+} // namespace tickwood::runtime
