@@ -65,13 +65,11 @@ void keepStage(Profile &profile, const std::string &name) {
 
 CallTree subtreesOf(const CallTree &tree, const std::vector<bool> &isTop) {
   CallTree result;
-  std::vector<PathIndex> places(tree.size(), rootPath);
-  for (PathIndex path = 1; path < tree.size(); ++path)
-    if (const auto &[parent, function, metrics] = tree[path];
-        places[parent] != rootPath || isTop[function]) {
-      places[path] = result.child(places[parent], function);
-      result.metrics(places[path]) += metrics;
-    }
+  remap(tree, [&](PathIndex path, PathIndex callerPlace) {
+    const FunctionIndex function = tree[path].function;
+    const bool isInside = callerPlace != rootPath || isTop[function];
+    return Destination{result, callerPlace, isInside ? function : noFunction};
+  });
   return result;
 }
 
@@ -132,17 +130,12 @@ void prune(Profile &profile, unsigned maxDepth, double minShare) {
   changeTrees(profile, [&](const CallTree &tree) {
     CallTree result;
     std::vector<PathIndex> inWhole(tree.size(), rootPath);
-    std::vector<PathIndex> places(tree.size(), rootPath);
-    for (PathIndex path = 1; path < tree.size(); ++path) {
-      const auto &[parent, function, metrics] = tree[path];
-      inWhole[path] = whole.child(inWhole[parent], function);
+    remap(tree, [&](PathIndex path, PathIndex callerPlace) {
+      const FunctionIndex function = tree[path].function;
+      inWhole[path] = whole.child(inWhole[tree[path].parent], function);
       const bool kept = inWhole[path] < depths.size() && isKept(inWhole[path]);
-      places[path] = kept ? result.child(places[parent], function) : places[parent];
-      result.metrics(places[path]) += kept ? metrics
-                                           : Metrics{.openFrames = metrics.openFrames,
-                                                     .self = metrics.self,
-                                                     .counters = metrics.counters};
-    }
+      return Destination{result, callerPlace, kept ? function : noFunction};
+    });
     return result;
   });
   computeTotals(profile);

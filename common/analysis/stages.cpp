@@ -27,13 +27,11 @@ std::vector<StageIndex> StageTable::pathStages(const CallTree &tree) const {
 std::vector<CallTree> StageTable::split(const CallTree &tree) const {
   const std::vector<StageIndex> stages = pathStages(tree);
   std::vector<CallTree> trees(list.size());
-  std::vector<PathIndex> places(tree.size(), rootPath);
-  for (PathIndex path = 1; path < tree.size(); ++path) {
-    const auto &[parent, function, metrics] = tree[path];
-    CallTree &into = trees[stages[path]];
-    places[path] = into.child(stages[parent] == stages[path] ? places[parent] : rootPath, function);
-    into.metrics(places[path]) += metrics;
-  }
+  remap(tree, [&](PathIndex path, PathIndex callerPlace) {
+    const bool entersStage = stages[tree[path].parent] != stages[path];
+    return Destination{trees[stages[path]], entersStage ? rootPath : callerPlace,
+                       tree[path].function};
+  });
   return trees;
 }
 

@@ -4,6 +4,14 @@
 #include <bit>
 
 namespace tickwood {
+namespace {
+
+/// The caller takes over the work, but not the calls or their durations.
+void foldIntoCaller(Metrics &caller, const Metrics &callee) {
+  caller += {.openFrames = callee.openFrames, .self = callee.self, .counters = callee.counters};
+}
+
+} // namespace
 
 PathIndex &CallTree::slotFor(PathIndex parent, FunctionIndex function) {
   constexpr std::uint64_t goldenRatio = 0x9e3779b97f4a7c15;
@@ -29,27 +37,24 @@ PathIndex CallTree::child(PathIndex parent, FunctionIndex function) {
   return slot;
 }
 
+PathIndex CallTree::add(PathIndex parent, FunctionIndex function, const Metrics &measured) {
+  if (function == noFunction) {
+    if (parent != rootPath)
+      foldIntoCaller(metrics(parent), measured);
+    return parent;
+  }
+  const PathIndex path = child(parent, function);
+  metrics(path) += measured;
+  return path;
+}
+
 std::vector<PathIndex> CallTree::merge(const CallTree &other,
                                        std::span<const FunctionIndex> functionMap) {
   reserve(other.size());
-  std::vector<PathIndex> places(other.size(), rootPath);
-  for (PathIndex path = 1; path < other.size(); ++path) {
-    const CallPath &source = other[path];
-    const PathIndex parent = places[source.parent];
-    const FunctionIndex function =
-        functionMap.empty() ? source.function : functionMap[source.function];
-    if (function != noFunction) {
-      places[path] = child(parent, function);
-      metrics(places[path]) += source.metrics;
-    } else {
-      places[path] = parent;
-      if (parent != rootPath)
-        metrics(parent) += {.openFrames = source.metrics.openFrames,
-                            .self = source.metrics.self,
-                            .counters = source.metrics.counters};
-    }
-  }
-  return places;
+  return remap(other, [&](PathIndex path, PathIndex callerPlace) {
+    const FunctionIndex function = other[path].function;
+    return Destination{*this, callerPlace, functionMap.empty() ? function : functionMap[function]};
+  });
 }
 
 std::vector<double> CallTree::totals() const {

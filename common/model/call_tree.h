@@ -30,6 +30,10 @@ public:
   /// The path that calls `function` from `parent`; added if it is new.
   PathIndex child(PathIndex parent, FunctionIndex function);
 
+  /// Adds `measured` to that path and returns it. With `noFunction`, it is folded into `parent`
+  /// instead, or dropped if that is the root.
+  PathIndex add(PathIndex parent, FunctionIndex function, const Metrics &measured);
+
   /// Adds `other`, whose function `i` is function `functionMap[i]` here; an empty map keeps the
   /// indexes. A function that maps to `noFunction` is folded into its callers.
   /// Returns where each path of `other` went. Serves threads, ranks and files alike.
@@ -57,5 +61,23 @@ private:
   std::vector<CallPath> list{CallPath{}};
   std::vector<PathIndex> slots; ///< Open addressing by parent and function; the root means free.
 };
+
+/// Where `remap` puts a path, in the terms of CallTree::add.
+struct Destination {
+  CallTree &tree;
+  PathIndex parent;
+  FunctionIndex function;
+};
+
+/// Adds each path of `source`, callers first, at `destinationOf(path, where its caller went)`.
+/// Returns where each path went.
+std::vector<PathIndex> remap(const CallTree &source, auto destinationOf) {
+  std::vector<PathIndex> places(source.size(), rootPath);
+  for (PathIndex path = 1; path < source.size(); ++path) {
+    const Destination to = destinationOf(path, places[source[path].parent]);
+    places[path] = to.tree.add(to.parent, to.function, source[path].metrics);
+  }
+  return places;
+}
 
 } // namespace tickwood
