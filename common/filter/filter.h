@@ -1,5 +1,7 @@
 #pragma once
 
+#include "common/filter/subject.h"
+
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -9,17 +11,6 @@
 namespace tickwood {
 
 inline constexpr std::size_t maxFilterBytes = std::size_t{64} << 20;
-
-/// What a filter is told about a function.
-struct FilterSubject {
-  std::string_view name;       ///< Qualified, without parameters.
-  std::string_view signature;  ///< Demangled in full.
-  std::string_view symbol;     ///< Mangled.
-  std::string_view file;       ///< The absolute path of its definition; empty if that is unknown.
-  std::string_view unit;       ///< The file being compiled, as the command line spells it.
-  bool isSystem = false;       ///< From the standard library or a system header.
-  std::string_view eventClass; ///< What an earlier filter declared, if anything.
-};
 
 struct Selection {
   bool selected = false;

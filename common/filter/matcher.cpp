@@ -1,5 +1,6 @@
 #include "common/filter/matcher.h"
 
+#include "common/filter/fortran_symbols.h"
 #include "common/filter/glob.h"
 #include "common/filter/scopes.h"
 #include "common/filter/signatures.h"
@@ -14,13 +15,21 @@ namespace {
 
 using Entries = std::vector<PatternIndex::Entry>;
 
-/// Where a report left out the middle of `name`; `f(int, ...)` is whole.
-std::size_t findEllipsis(std::string_view name) {
-  for (std::size_t at = name.find(ellipsis); at != notFound; at = name.find(ellipsis, at + 1))
-    if (const std::string_view after = name.substr(at + ellipsis.size());
-        !after.starts_with(')') && !after.starts_with('>'))
-      return at;
-  return notFound;
+/// Where a report left out a part of `name`; `f(int, ...)` is whole.
+std::size_t findGap(std::string_view name) {
+  std::size_t at = name.find(ellipsis);
+  while (at != notFound && name.substr(at + ellipsis.size()).starts_with(')'))
+    at = name.find(ellipsis, at + 1);
+  return at;
+}
+
+std::string gapsAsWildcards(std::string_view name) {
+  std::string glob;
+  for (std::size_t gap = findGap(name); gap != notFound; gap = findGap(name)) {
+    glob += escapeGlob(name.substr(0, gap)) + '*';
+    name.remove_prefix(gap + ellipsis.size());
+  }
+  return glob + escapeGlob(name);
 }
 
 /// `operator*` and `f(char*)` are names as well as globs, so a pattern is filed as both.
@@ -30,12 +39,9 @@ void addNamePattern(Entries &entries, const Pattern &pattern, std::uint32_t rule
   // Of names, only an operator's ends in a star.
   if (!isGlob || !name.ends_with('*') || name.find("operator") != notFound)
     entries.push_back({.pattern = std::string(name), .rule = rule, .isExact = true});
-  if (const std::size_t gap = findEllipsis(name); gap != notFound)
-    entries.push_back({.pattern = escapeGlob(name.substr(0, gap)) + '*' +
-                                  escapeGlob(name.substr(gap + ellipsis.size())),
-                       .rule = rule,
-                       .isGlob = true,
-                       .isExact = true});
+  if (findGap(name) != notFound)
+    entries.push_back(
+        {.pattern = gapsAsWildcards(name), .rule = rule, .isGlob = true, .isExact = true});
   if (isGlob)
     entries.push_back({.pattern = std::string(name), .rule = rule, .isGlob = true});
 }
@@ -66,6 +72,8 @@ void addForeignPattern(Entries &entries, const Pattern &pattern, std::uint32_t r
       addGlob(entries, std::move(glob), rule);
     return;
   }
+  if (std::string glob = withUsualNumber(pattern.text); !glob.empty() && !pattern.isAboutFiles())
+    addGlob(entries, std::move(glob), rule);
   if (pattern.target == Target::Signature)
     if (SignatureGlob parts = SignatureGlob::split(pattern.text); parts.name != pattern.text) {
       addGlob(entries, std::move(parts.name), rule);
@@ -100,12 +108,8 @@ bool suitsSignatures(std::string_view pattern) {
   return pattern.starts_with('*') || pattern.find_first_of("( ") != notFound;
 }
 
-/// Fortran has no case. Its symbols start with `_Q`, or are the name and an underscore.
 PatternIndex::Case caseOf(const FilterSubject &subject) {
-  const bool isFortran =
-      subject.symbol.starts_with("_Q") ||
-      (subject.symbol.ends_with('_') && subject.symbol.size() == subject.name.size() + 1);
-  return isFortran ? PatternIndex::Case::Ignored : PatternIndex::Case::Matters;
+  return isFortran(subject) ? PatternIndex::Case::Ignored : PatternIndex::Case::Matters;
 }
 
 /// Every spelling of the function, the shortest first.
@@ -159,6 +163,7 @@ std::vector<RuleMatch> RuleMatcher::matches(const FilterSubject &subject) const 
     matchSignature(subject, found);
   if (!indexOf(Target::Symbol).empty())
     matchText(Target::Symbol, subject.symbol, found);
+  matchFortranSymbols(subject, found);
   if (!indexOf(Target::Path).empty())
     matchText(Target::Path, pathOf(subject), found);
   if (!indexOf(Target::BaseName).empty())
@@ -197,6 +202,15 @@ void RuleMatcher::matchText(Target target, std::string_view text,
                      .isExact = isSymbol && entry->isExact,
                      .asksForSystem = isSymbol ? asksByName(entry->pattern, /*isShortName=*/false)
                                                : asksByFile(entry->pattern)});
+}
+
+void RuleMatcher::matchFortranSymbols(const FilterSubject &subject,
+                                      std::vector<RuleMatch> &found) const {
+  for (const std::string &symbol : fortranSymbols(subject))
+    for (const Target target : {Target::Signature, Target::Symbol})
+      for (const auto *entry : indexOf(target).matches(symbol, PatternIndex::Case::Ignored))
+        if (entry->isExact || isWrittenFor(entry->pattern, symbol))
+          found.push_back({.rule = entry->rule, .isExact = entry->isExact});
 }
 
 void RuleMatcher::matchType(const FilterSubject &subject, std::vector<RuleMatch> &found) const {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "common/filter/filter.h"
 #include "common/filter/pattern_index.h"
 #include "common/filter/rule.h"
+#include "common/filter/subject.h"
 
 #include <array>
 #include <span>
@@ -29,6 +29,7 @@ private:
   void matchFile(const FilterSubject &subject, std::vector<RuleMatch> &found) const;
   void matchSignature(const FilterSubject &subject, std::vector<RuleMatch> &found) const;
   void matchText(Target target, std::string_view text, std::vector<RuleMatch> &found) const;
+  void matchFortranSymbols(const FilterSubject &subject, std::vector<RuleMatch> &found) const;
   void matchType(const FilterSubject &subject, std::vector<RuleMatch> &found) const;
   void matchClass(const FilterSubject &subject, std::vector<RuleMatch> &found) const;
   [[nodiscard]] const PatternIndex &indexOf(Target target) const {

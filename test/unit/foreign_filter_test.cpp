@@ -3,7 +3,9 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
+#include <span>
 
 namespace tickwood {
 namespace {
@@ -19,12 +21,22 @@ constexpr std::array<FilterSubject, 7> program{{
      true},
 }};
 
-/// The positions in `program` of the selected functions.
-std::string selectedBy(const std::string &text) {
+constexpr std::array<FilterSubject, 6> fortranProgram{{
+    {"fem", "fem", "_QQmain", "/p/a.f90"},
+    {"cofin", "cofin", "cofin_", "/p/a.f90"},
+    {"lists::find", "lists::find", "_QMlistsPfind", "/p/a.f90"},
+    {"lists::find::swap", "lists::find::swap", "_QMlistsFfindPswap", "/p/a.f90"},
+    {"fem::show", "fem::show", "_QFPshow", "/p/a.f90"},
+    {"swap", "swap", "swap", "/p/b.c"},
+}};
+
+/// The positions in `functions` of the selected ones.
+std::string selectedBy(const std::string &text,
+                       std::span<const FilterSubject> functions = program) {
   const Filter filter = Filter::parse(text, "f");
   std::string digits;
-  for (std::size_t index = 0; index < program.size(); ++index)
-    if (filter.select(program.at(index)).selected)
+  for (std::size_t index = 0; index < functions.size(); ++index)
+    if (filter.select(functions[index]).selected)
       digits += std::to_string(index);
   return digits;
 }
@@ -78,6 +90,34 @@ TEST(XRayFilter, RanksEntriesWhateverTheirOrder) {
   EXPECT_EQ(selectedBy("[never]\nfun:Atom::pack\nfun:_ZN4Atom4packE[a-z]*"), "01345");
   EXPECT_TRUE(Filter::parse("fun:main=arg1", "f").declarations(program[0]).keepsArguments);
   EXPECT_EQ(Filter::parse("[never]\nfun=a:b", "f").warnings(true).size(), 1U);
+}
+
+TEST(ForeignFilter, KnowsFortranByOtherCompilersSymbols) {
+  for (const auto &[pattern, left] :
+       std::initializer_list<std::pair<std::string, std::string>>{{"MAIN__", "12345"},
+                                                                  {"cofin_", "02345"},
+                                                                  {"COFIN_", "02345"},
+                                                                  {"co*_", "02345"},
+                                                                  {"__lists_MOD_find", "01345"},
+                                                                  {"__lists_mod_find", "01345"},
+                                                                  {"__lists*", "01345"},
+                                                                  {"*_MOD_f*", "01345"},
+                                                                  {"lists_mp_find_", "01345"},
+                                                                  {"lists_mp_*", "01345"},
+                                                                  {"swap.6789", "01245"},
+                                                                  {"swap.*", "01245"},
+                                                                  {"show.1", "01235"},
+                                                                  {"*mod*", "012345"},
+                                                                  {"*mp*", "012345"},
+                                                                  {"*0", "012345"},
+                                                                  {"find_", "012345"},
+                                                                  {"swap_", "012345"}}) {
+    std::string tau = pattern;
+    std::ranges::replace(tau, '*', '#');
+    for (const std::string &text : {regions("EXCLUDE " + pattern),
+                                    regions("EXCLUDE MANGLED " + pattern), list("EXCLUDE", tau)})
+      EXPECT_EQ(selectedBy(text, fortranProgram), left) << text;
+  }
 }
 
 TEST(ForeignFilter, ReadsAFileHoweverItWasSaved) {
