@@ -32,7 +32,7 @@ function(tickwood_instrument target)
   if(arg_FILTER)
     get_filename_component(filter "${arg_FILTER}" ABSOLUTE)
     list(APPEND launcher --filter "${filter}")
-    # Flang writes no dependency files.
+    # Flang writes no dependency files, and nvcc's lack the filter.
     get_target_property(sources ${target} SOURCES)
     get_target_property(directory ${target} SOURCE_DIR)
     list(FILTER sources EXCLUDE REGEX "\\$<")
@@ -49,13 +49,13 @@ function(tickwood_instrument target)
   # Makefiles compile anew when flags change, but not when a launcher does.
   string(MD5 stamp "${launcher}")
   target_compile_definitions(${target} PRIVATE TICKWOOD_SETTINGS_${stamp})
-  foreach(property C_COMPILER CXX_COMPILER Fortran_COMPILER C_LINKER CXX_LINKER)
+  foreach(property C_COMPILER CXX_COMPILER CUDA_COMPILER Fortran_COMPILER C_LINKER CXX_LINKER)
     get_property(others TARGET ${target} PROPERTY ${property}_LAUNCHER)
     set_property(TARGET ${target} PROPERTY ${property}_LAUNCHER ${launcher} ${others})
   endforeach()
 
-  # For Fortran, which has no linker launcher, and for whatever links a static library. The runtime
-  # goes first, so that its MPI functions precede those that they wrap.
+  # For Fortran and CUDA, which have no linker launcher, and for whatever links a static library.
+  # The runtime goes first, so that its MPI functions precede those that they wrap.
   get_property(others TARGET ${target} PROPERTY LINK_LIBRARIES)
   set_property(TARGET ${target} PROPERTY LINK_LIBRARIES Tickwood::tickwood ${others})
   get_property(others TARGET ${target} PROPERTY INTERFACE_LINK_LIBRARIES)

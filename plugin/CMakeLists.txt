@@ -1,13 +1,10 @@
 # How functions are named, which `tickwood scan` shares.
-set(identitySources fortran_names.cpp host.cpp identity.cpp system_headers.cpp)
+set(identitySources fortran_names.cpp generated_code.cpp host.cpp identity.cpp prefix_map.cpp
+                    system_headers.cpp)
 add_library(tickwood-identity STATIC ${identitySources})
 target_include_directories(tickwood-identity SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 target_link_libraries(tickwood-identity PUBLIC tickwood-common)
 target_compile_definitions(tickwood-identity PUBLIC TICKWOOD_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")
-# A later LLVM deprecates calls whose replacements an earlier one lacks.
-if(LLVM_VERSION_MAJOR GREATER 19)
-  target_compile_options(tickwood-identity INTERFACE -Wno-deprecated-declarations)
-endif()
 if(NOT LLVM_ENABLE_RTTI)
   target_compile_options(tickwood-identity PUBLIC -fno-rtti)
 endif()

@@ -2,10 +2,14 @@
 
 #include "common/text/hash.h"
 #include "common/text/paths.h"
+#include "common/text/text.h"
 #include "plugin/fortran_names.h"
+#include "plugin/generated_code.h"
 #include "plugin/host.h"
+#include "plugin/prefix_map.h"
 #include "plugin/system_headers.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>
@@ -15,22 +19,28 @@ namespace {
 
 using llvm::StringRef;
 
-bool startsWithAny(StringRef text, std::initializer_list<StringRef> prefixes) {
-  return llvm::any_of(prefixes, [&](StringRef prefix) { return text.starts_with(prefix); });
-}
-
-bool containsAny(StringRef text, std::initializer_list<StringRef> pieces) {
-  return llvm::any_of(pieces, [&](StringRef piece) { return text.contains(piece); });
-}
-
-bool isCompilerMade(StringRef symbol) {
-  return startsWithAny(symbol, {".", "_ZT", "_GLOBAL__", "__cxx_global_", "__clang_", "__tls_init",
-                                "__omp_", "__dtor_", "__device_stub__", "__cuda_", "__hip_"}) ||
-         containsAny(symbol, {".omp", ".__await_suspend_wrapper", ".resolver"});
+const PrefixMap &hostPrefixMap() {
+  static const PrefixMap map(hostArguments());
+  return map;
 }
 
 bool isStandardName(StringRef name) {
-  return startsWithAny(name, {"std::", "__gnu_", "__cxxabiv1::", "__pstl::", "__gthread"});
+  return llvm::any_of(std::array{"std::", "__gnu_", "__cxxabiv1::", "__pstl::", "__gthread"},
+                      [&](StringRef prefix) { return name.starts_with(prefix); });
+}
+
+/// The demangler tells which C++20 module a name belongs to: `w::Tank@waves.core::fill`.
+std::string withoutModules(StringRef text) {
+  const auto isInName = [](char c) { return isWordCharacter(c) || !llvm::isASCII(c); };
+  std::string plain;
+  while (!text.empty()) {
+    const StringRef kept = text.take_front(text.find('@'));
+    plain += kept;
+    text = text.drop_front(kept.size());
+    while (text.starts_with('@') || (text.starts_with('.') && !text.starts_with("..")))
+      text = text.drop_front().drop_while(isInName);
+  }
+  return plain;
 }
 
 std::string takeBuffer(char *buffer) {
@@ -56,6 +66,12 @@ Names demangle(StringRef symbol) {
           .isConstructorOrDestructor = demangler.isCtorOrDtor()};
 }
 
+/// Tells static functions of one name apart. Two projects can map their files to one relative path.
+std::uint64_t hashOfPlace(const Function &function) {
+  const std::string file = recordedPath(function.file);
+  return stableHash(file, file.starts_with('/') ? 0 : function.line);
+}
+
 } // namespace
 
 std::optional<Identity> identify(const llvm::Function &function) {
@@ -66,7 +82,7 @@ std::optional<Identity> identify(const llvm::Function &function) {
 std::optional<Identity> identify(const llvm::Function &function, const SystemHeaders &headers,
                                  std::string_view directory) {
   const StringRef symbol = llvm::GlobalValue::dropLLVMManglingEscape(function.getName());
-  if (symbol.empty() || isCompilerMade(symbol))
+  if (symbol.empty() || isGenerated(function))
     return std::nullopt;
   Names names = demangle(symbol);
   if (isFortran(*function.getParent())) {
@@ -76,8 +92,8 @@ std::optional<Identity> identify(const llvm::Function &function, const SystemHea
     names = {.name = *name, .signature = *name};
   }
 
-  Identity identity{.function{.name = std::move(names.name),
-                              .signature = std::move(names.signature),
+  Identity identity{.function{.name = withoutModules(names.name),
+                              .signature = withoutModules(names.signature),
                               .symbol = symbol.str()}};
   Function &result = identity.function;
   const llvm::DISubprogram *debugInfo = function.getSubprogram();
@@ -85,18 +101,20 @@ std::optional<Identity> identify(const llvm::Function &function, const SystemHea
   const std::string unit = absolutePath(function.getParent()->getSourceFileName(), directory);
   if (identity.hasLineTable) {
     result.file =
-        absolutePath(debugInfo->getFilename(), absolutePath(debugInfo->getDirectory(), directory));
+        hostPrefixMap().realPath(debugInfo->getFilename(), debugInfo->getDirectory(), directory);
     result.line = debugInfo->getLine();
     identity.isSystem = headers.contains(result.file, unit);
   } else {
     result.file = unit;
     identity.isSystem = isStandardName(result.name);
   }
-  result.id = stableHash(names.isConstructorOrDestructor ? StringRef(result.signature)
+  result.id = stableHash(names.isConstructorOrDestructor ? StringRef(names.signature)
                                                          : symbol.split('.').first,
-                         function.hasLocalLinkage() ? stableHash(result.file) : 0);
+                         function.hasLocalLinkage() ? hashOfPlace(result) : 0);
   return identity;
 }
+
+std::string recordedPath(std::string_view path) { return hostPrefixMap().mappedPath(path); }
 
 std::string constructorName(std::string_view symbol) {
   llvm::ItaniumPartialDemangler demangler;

@@ -3,6 +3,7 @@
 #include "common/text/paths.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 namespace tickwood {
@@ -15,6 +16,13 @@ bool isInStandardPlace(StringRef path) {
   return path.starts_with("/usr/include/") || path.starts_with("/usr/local/include/") ||
          (path.starts_with("/usr/lib") && has("/include/")) || has("/include/c++/") ||
          has("/lib/clang/") || has("/lib/gcc/") || has("/sysroot/usr/include/");
+}
+
+/// nvcc passes the toolkit's headers with -I, and Clang finds them unasked.
+bool isInCudaToolkit(StringRef path) {
+  const std::size_t end = path.rfind("/include/");
+  return end != StringRef::npos &&
+         llvm::sys::fs::exists(path.take_front(end) + "/include/cuda_runtime_api.h");
 }
 
 /// The length of the innermost of `directories` that holds `file`, or 0.
@@ -51,7 +59,7 @@ bool SystemHeaders::contains(StringRef file, StringRef unit) const {
   // As in Clang, a directory that is given both ways is a system one; but what a source file
   // finds beside itself is the user's.
   const std::size_t depth = depthIn(systemDirectories, file);
-  return isInStandardPlace(file) ||
+  return isInStandardPlace(file) || isInCudaToolkit(file) ||
          (depth >= depthIn(userDirectories, file) &&
           depth > depthIn(llvm::sys::path::parent_path(unit).str(), file));
 }

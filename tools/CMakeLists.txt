@@ -16,7 +16,9 @@ target_compile_definitions(tickwood-tools PRIVATE TICKWOOD_LLVM_BIN="${LLVM_TOOL
 target_link_libraries(tickwood-tools PUBLIC tickwood-html tickwood-common ${PUGIXML_LIBRARY} ${TICKWOOD_ZLIB_LIBRARY})
 
 add_executable(tickwood-command main.cpp)
-set_target_properties(tickwood-command PROPERTIES OUTPUT_NAME tickwood)
+set(libexec ${PROJECT_BINARY_DIR}/libexec)
+set_target_properties(tickwood-command PROPERTIES OUTPUT_NAME tickwood RUNTIME_OUTPUT_DIRECTORY ${libexec}
+                                                  INSTALL_RPATH_USE_LINK_PATH ON)
 target_compile_definitions(tickwood-command PRIVATE TICKWOOD_VERSION="${PROJECT_VERSION}"
                                                     TICKWOOD_LLVM_MAJOR="${LLVM_VERSION_MAJOR}")
 target_link_libraries(tickwood-command PRIVATE tickwood-tools CLI11::CLI11)
@@ -25,7 +27,19 @@ if(NOT TICKWOOD_SANITIZE)
   target_link_options(tickwood-command PRIVATE -static-libstdc++ -static-libgcc
                       LINKER:--gc-sections)
 endif()
-install(TARGETS tickwood-command DESTINATION bin)
+install(TARGETS tickwood-command DESTINATION libexec)
+
+# CMake looks for clang-scan-deps beside its compiler's real file, by this name first. So bin/ holds
+# only a link, and builds that do not use Tickwood never find the stand-in on their path.
+set(scanner ${libexec}/clang-scan-deps-${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR})
+configure_file(stand_ins/clang-scan-deps.sh ${scanner} COPYONLY)
+install(PROGRAMS ${scanner} DESTINATION libexec)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+file(CREATE_LINK ../libexec/tickwood ${PROJECT_BINARY_DIR}/bin/tickwood SYMBOLIC)
+install(FILES ${PROJECT_BINARY_DIR}/bin/tickwood DESTINATION bin)
+
+configure_file(stand_ins/clang++.sh ${PROJECT_BINARY_DIR}/bin/tickwood-clang++ @ONLY)
+install(PROGRAMS ${PROJECT_BINARY_DIR}/bin/tickwood-clang++ DESTINATION bin)
 
 configure_file(report/tickwood.xsl ${PROJECT_BINARY_DIR}/share/tickwood/tickwood.xsl COPYONLY)
 install(FILES report/tickwood.xsl DESTINATION share/tickwood)

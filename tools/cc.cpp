@@ -4,6 +4,7 @@
 #include "common/text/error.h"
 #include "common/text/files.h"
 #include "common/text/hash.h"
+#include "common/text/text.h"
 #include "tools/compiler_command.h"
 #include "tools/toolchain.h"
 
@@ -14,6 +15,8 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <iterator>
+#include <sstream>
 
 #include <unistd.h>
 
@@ -26,6 +29,9 @@ constexpr const char *filterVariable = "TICKWOOD_FILTER";
 constexpr const char *flopsVariable = "TICKWOOD_FLOPS";
 constexpr const char *heapVariable = "TICKWOOD_HEAP";
 constexpr const char *lateLoweringVariable = "TICKWOOD_LOWER_AT_LINK";
+// The scripts in tools/stand_ins/ set the one, and read the other.
+constexpr const char *scanVariable = "TICKWOOD_SCAN_DEPS";
+constexpr const char *hostCompilerVariable = "TICKWOOD_HOST_COMPILER";
 
 std::string variable(const char *name, const std::string &fallback = {}) {
   const char *value = std::getenv(name);
@@ -96,6 +102,59 @@ bool isMpiCompilerChosen() {
                           command.front(), std::strerror(errno), toolchain.clang()));
 }
 
+/// Turns `tickwood cc env A=B clang` into `env A=B tickwood cc clang`, so that the launcher sees
+/// the path, directory and variables that the compiler will.
+std::vector<std::string> withPrefixFirst(const CcOptions &options, const Toolchain &toolchain) {
+  std::vector<std::string> launcher{toolchain.launcher(), "cc"};
+  if (!options.filter.empty())
+    append(launcher, {"--filter", fs::absolute(options.filter)});
+  if (options.flops)
+    launcher.emplace_back("--flops");
+  if (options.heap)
+    launcher.emplace_back("--heap");
+  std::vector<std::string> command = options.command;
+  command.insert(command.begin() + static_cast<std::ptrdiff_t>(prefixLength(command)),
+                 launcher.begin(), launcher.end());
+  return command;
+}
+
+/// nvcc cannot load the plugin, but its host compiler can, and links the program too.
+std::vector<std::string> nvccCommand(std::vector<std::string> command, const Toolchain &toolchain) {
+  std::string host = replaceHostCompiler(command, toolchain.hostCompiler());
+  if (host.empty())
+    host = variable("NVCC_CCBIN");
+  if (host.empty() || fs::path(host).filename() == fs::path(toolchain.hostCompiler()).filename())
+    host = toolchain.clangxx();
+  toolchain.check(host, /*isFortran=*/false);
+  setVariable(hostCompilerVariable, host);
+  // For a compiler cache in front of nvcc.
+  command.push_back("-DTICKWOOD_SETTINGS_" + launchSettings(toolchain).stamp);
+  return command;
+}
+
+/// Makes the command list the C++20 modules that it would use, and not compile.
+std::vector<std::string> scanningCommand(std::vector<std::string> command, const CompilerJob &job,
+                                         const Toolchain &toolchain) {
+  if (!fs::exists(toolchain.scanner()))
+    throw Error(fmt::format("CMake scans C++20 sources with {}, which is missing; install "
+                            "clang-tools-{}, or configure with -DCMAKE_CXX_SCAN_FOR_MODULES=OFF",
+                            toolchain.scanner(), toolchain.llvmVersion));
+  command.erase(command.begin(), command.begin() + static_cast<std::ptrdiff_t>(job.compiler));
+  const std::string options = variable(scanVariable);
+  // Only the wrapper knows where MPI's headers are.
+  if (job.isMpiWrapper) {
+    for (const char *name : {"MPICH_CXX", "OMPI_CXX"})
+      setVariable(name, fmt::format("{} {} {}", toolchain.scanner(), options, variable(name)));
+    return command;
+  }
+  // The scanner finds the standard headers by the compiler's path.
+  command.front() = locate(command.front());
+  std::istringstream words(options);
+  command.insert(command.begin(), std::istream_iterator<std::string>(words), {});
+  command.insert(command.begin(), toolchain.scanner());
+  return command;
+}
+
 } // namespace
 
 void runCc(const CcOptions &options) {
@@ -104,10 +163,14 @@ void runCc(const CcOptions &options) {
         fmt::format("expected a compiler{}; write: tickwood cc [--filter FILE] COMPILER ...",
                     options.command.empty() ? "" : ", not " + options.command.front()));
   const Toolchain toolchain = Toolchain::find();
+  if (prefixLength(options.command) > 0)
+    become(withPrefixFirst(options, toolchain), toolchain);
   const CompilerJob job = CompilerJob::of(options.command);
   const bool isKnownGood = job.isMpiWrapper && !isMpiCompilerChosen();
   exportOptions(options);
   pointMpiWrappersAtLlvm(toolchain);
+  if (job.isNvcc)
+    become(nvccCommand(options.command, toolchain), toolchain);
   if (job.hasInputs && !isKnownGood)
     toolchain.check(options.command[job.compiler], job.isFortran);
 
@@ -116,7 +179,10 @@ void runCc(const CcOptions &options) {
     setVariable(lateLoweringVariable, "1");
   else
     unsetenv(lateLoweringVariable);
-  become(instrumentedCommand(options.command, toolchain.libraryDirectory(), settings), toolchain);
+  const std::vector<std::string> command =
+      instrumentedCommand(options.command, toolchain.libraryDirectory(), settings);
+  become(variable(scanVariable).empty() ? command : scanningCommand(command, job, toolchain),
+         toolchain);
 }
 
 } // namespace tickwood

@@ -72,6 +72,9 @@ void linkRuntime(Arguments &command, const CompilerJob &job, const std::string &
   if (!job.isStatic)
     append(command, forLinker(job, {"-rpath", libraryDirectory}));
   command.emplace_back("-ltickwood");
+  // An archive cannot name what it needs. Since glibc 2.34 these are empty.
+  if (job.isStatic)
+    append(command, {"-lrt", "-ldl", "-lpthread"});
 
   // The runtime's MPI functions must precede those that they wrap; a wrapper adds those at the end.
   // They are needed even if no object calls MPI, since a shared library may.
@@ -104,6 +107,23 @@ Arguments instrumentedCommand(Arguments command, const std::string &libraryDirec
   if (job.isFortran)
     std::erase_if(command, isOnlyForGfortran);
   return command;
+}
+
+std::string replaceHostCompiler(Arguments &command, const std::string &compiler) {
+  std::string named;
+  for (auto word = command.begin(); word != command.end();) {
+    const std::size_t equals = word->find('=');
+    const std::string option = word->substr(0, equals);
+    const auto last = equals == notFound ? word + 1 : word;
+    if ((option != "-ccbin" && option != "--compiler-bindir") || last == command.end()) {
+      ++word;
+      continue;
+    }
+    named = equals == notFound ? *last : word->substr(equals + 1);
+    word = command.erase(word, last + 1);
+  }
+  insert(command, CompilerJob::of(command).compiler + 1, {"-ccbin", compiler});
+  return named;
 }
 
 } // namespace tickwood

@@ -26,4 +26,7 @@ std::vector<std::string> instrumentedCommand(std::vector<std::string> command,
                                              const std::string &libraryDirectory,
                                              const LaunchSettings &settings = {});
 
+/// Makes an nvcc command use `compiler` for host code. Returns the one that it named, if any.
+std::string replaceHostCompiler(std::vector<std::string> &command, const std::string &compiler);
+
 } // namespace tickwood

@@ -1,6 +1,7 @@
 #include "tools/compiler_job.h"
 
 #include "common/text/paths.h"
+#include "common/text/text.h"
 
 #include <algorithm>
 #include <cctype>
@@ -116,6 +117,23 @@ void noteInput(CompilerJob &job, std::string_view input, std::string_view langua
 
 } // namespace
 
+std::size_t prefixLength(const std::vector<std::string> &command) {
+  if (command.empty() ||
+      !isOneOf(baseName(command.front()),
+               {"env", "nice", "ionice", "nohup", "stdbuf", "taskset", "time", "timeout"}))
+    return 0;
+  std::size_t length = 1;
+  for (; length < command.size(); ++length) {
+    const std::string &word = command[length];
+    const bool isValue =
+        isOneOf(command[length - 1], {"-u", "--unset", "-C", "--chdir", "-f", "--format", "-o",
+                                      "--output", "-s", "--signal"});
+    if (!isValue && !word.starts_with('-') && !contains(word, "=") && !isDigit(word[0]))
+      return length;
+  }
+  return 0;
+}
+
 CompilerJob CompilerJob::of(const std::vector<std::string> &command) {
   CompilerJob job{.firstOption = command.size(), .firstMpiLibrary = command.size()};
   while (job.compiler + 1 < command.size() && !command[job.compiler + 1].starts_with('-') &&
@@ -123,6 +141,7 @@ CompilerJob CompilerJob::of(const std::vector<std::string> &command) {
     ++job.compiler;
   const std::string_view program = baseName(command[job.compiler]);
   job.isMpiWrapper = program.starts_with("mpi");
+  job.isNvcc = program.starts_with("nvcc");
   job.isFortran = program.starts_with("mpif") || contains(program, "flang") ||
                   contains(program, "fort") || isOneOf(program, {"f77", "f95", "ftn", "h5fc"});
 

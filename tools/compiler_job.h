@@ -13,6 +13,7 @@ struct CompilerJob {
   std::size_t firstMpiLibrary = 0; ///< The command's size if there is none.
   bool isFortran = false;
   bool isMpiWrapper = false;
+  bool isNvcc = false;
 
   bool hasInputs = false;
   bool hasSource = false; ///< Assembly aside.
@@ -28,5 +29,8 @@ struct CompilerJob {
 
   static CompilerJob of(const std::vector<std::string> &command);
 };
+
+/// How many words at the start of `command` only set up what follows: `env LC_ALL=C`, `nice -n 5`.
+std::size_t prefixLength(const std::vector<std::string> &command);
 
 } // namespace tickwood

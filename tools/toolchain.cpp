@@ -24,14 +24,7 @@ namespace fs = std::filesystem;
 /// The file that running `program` would start, or nothing.
 fs::path resolve(const std::string &program) {
   std::error_code ignored;
-  const char *path = std::getenv("PATH");
-  if (program.find('/') != std::string::npos || path == nullptr)
-    return fs::canonical(program, ignored);
-  std::istringstream directories(path);
-  for (std::string directory; std::getline(directories, directory, ':');)
-    if (const fs::path file = fs::path(directory) / program; access(file.c_str(), X_OK) == 0)
-      return fs::canonical(file, ignored);
-  return {};
+  return fs::canonical(locate(program), ignored);
 }
 
 /// The start of what `program --version` prints.
@@ -72,12 +65,26 @@ std::string describeMismatch(std::string_view text, unsigned wanted) {
       return major == wanted ? ""
                              : fmt::format("{} {}", marker[0] == 'c' ? "Clang" : "Flang", major);
     }
-  if (text.find("Free Software Foundation") != std::string_view::npos)
-    return fmt::format("GCC ({})", text.substr(0, text.find('\n')));
-  return {};
+  if (text.find("Free Software Foundation") == std::string_view::npos)
+    return {};
+  // Other GNU programs link to their licence, which GCC does not.
+  return fmt::format(
+      "{} ({})", text.find("gnu.org/licenses") == std::string_view::npos ? "GCC" : "no compiler",
+      text.substr(0, text.find('\n')));
 }
 
 } // namespace
+
+fs::path locate(const std::string &program) {
+  const char *path = std::getenv("PATH");
+  if (program.find('/') != std::string::npos || path == nullptr)
+    return program;
+  std::istringstream directories(path);
+  for (std::string directory; std::getline(directories, directory, ':');)
+    if (fs::path file = fs::path(directory) / program; access(file.c_str(), X_OK) == 0)
+      return file;
+  return {};
+}
 
 Toolchain Toolchain::find() {
   Toolchain toolchain{.prefix = fs::read_symlink("/proc/self/exe").parent_path().parent_path()};

@@ -16,6 +16,9 @@ struct Toolchain {
   static Toolchain find();
 
   [[nodiscard]] std::filesystem::path libraryDirectory() const { return prefix / "lib"; }
+  [[nodiscard]] std::string launcher() const { return prefix / "bin/tickwood"; }
+  [[nodiscard]] std::string hostCompiler() const { return prefix / "bin/tickwood-clang++"; }
+  [[nodiscard]] std::string scanner() const { return llvmBin / "clang-scan-deps"; }
   [[nodiscard]] std::string clang() const { return llvmBin / "clang"; }
   [[nodiscard]] std::string clangxx() const { return llvmBin / "clang++"; }
   [[nodiscard]] std::string flang() const { return llvmBin / "flang-new"; }
@@ -23,5 +26,8 @@ struct Toolchain {
   /// Throws Error, which says what to run instead, if `compiler` cannot load the plugin.
   void check(const std::string &compiler, bool isFortran) const;
 };
+
+/// Where the shell would find `program`, without following links; empty if it would not.
+std::filesystem::path locate(const std::string &program);
 
 } // namespace tickwood

@@ -21,6 +21,15 @@
 // ENV-DAG: MPICH_CXX=/{{.*}}/clang++
 // ENV-DAG: OMPI_CC=mine
 
+// What stands before the compiler applies to the launcher too, which keeps its own options.
+// RUN: mkdir inner
+// RUN: tickwood cc --filter app.filter nice -n 1 env -i -C inner -u X PATH="$PATH" clang %s
+// RUN: inner/a.out 2>&1 | FileCheck %s --implicit-check-not=left_out
+// RUN: not tickwood cc env LC_ALL=C gcc %s 2>&1 | FileCheck %s --check-prefix=GCC
+// RUN: not tickwood cc cat %s 2>&1 | FileCheck %s --check-prefix=CAT
+// GCC: tickwood: gcc is GCC
+// CAT: tickwood: cat is no compiler
+
 // RUN: not tickwood cc --filtre app.filter clang 2>&1 | FileCheck %s --check-prefix=OPTION
 // RUN: not tickwood cc no-such-compiler %s 2>&1 | FileCheck %s --check-prefix=COMPILER
 // OPTION: expected a compiler, not --filtre

@@ -55,7 +55,8 @@ TEST(Filter, StartsFromNothingAfterAFirstInclude) {
 TEST(Filter, KeepsTrivialFunctionsThatAreNamed) {
   for (const std::string name :
        {"ns::Mesh::refine", "ns::Mesh<double>::refine", "ns::Mesh::refine(char*, int) const",
-        "_ZNK2ns4MeshIdE6refineEPci", "ns::Mesh::refine [mesh.h]", "ns::M...fine"})
+        "_ZNK2ns4MeshIdE6refineEPci", "ns::Mesh::refine [mesh.h]", "ns::M...fine",
+        "...::Mesh<...>::r...ne"})
     EXPECT_TRUE(judge("include " + name + "\ninclude *").keepIfTrivial) << name;
   EXPECT_TRUE(judge("always ns::*").keepIfTrivial);
   EXPECT_FALSE(judge("include ns::*").keepIfTrivial);

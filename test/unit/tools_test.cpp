@@ -46,6 +46,19 @@ TEST(CompilerCommand, PutsTheRuntimeBeforeMpi) {
             "cc a.o PLUGIN -ltickwood /l/libmpich.so -g RUNTIME");
 }
 
+TEST(CompilerCommand, FindsWhatStandsBeforeTheCompiler) {
+  EXPECT_EQ(prefixLength({"/usr/bin/env", "-u", "CC", "A=b", "cc", "-DA=b"}), 4U);
+  EXPECT_EQ(prefixLength({"timeout", "-k", "5", "1m", "nice", "cc"}), 4U);
+  EXPECT_EQ(prefixLength({"env", "A=b"}), 0U);
+  EXPECT_EQ(prefixLength({"ccache", "cc"}), 0U);
+}
+
+TEST(CompilerCommand, ReplacesTheHostCompilerOfNvcc) {
+  std::vector<std::string> command{"ccache", "nvcc", "-ccbin", "a", "x.cu", "--compiler-bindir=b"};
+  EXPECT_EQ(replaceHostCompiler(command, "ours"), "b");
+  EXPECT_EQ(command, (std::vector<std::string>{"ccache", "nvcc", "-ccbin", "ours", "x.cu"}));
+}
+
 /// Two ranks, on which `main` calls `ns::f` and that calls itself, `depth` levels in all.
 Profile sampleProfile(int depth) {
   Profile profile;

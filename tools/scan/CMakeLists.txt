@@ -9,7 +9,7 @@ if(NOT clangLibrary OR NOT toolingHeader OR NOT TARGET LLVM)
 endif()
 
 tickwood_sources(sources *.cpp)
-add_executable(tickwood-scan ${sources})
+add_executable(tickwood-scan ${sources} ../compiler_job.cpp)
 target_link_libraries(tickwood-scan PRIVATE tickwood-identity ${clangLibrary} LLVM)
 target_compile_definitions(tickwood-scan PRIVATE TICKWOOD_MPI_HEADERS="${MPI_C_HEADER_DIR}")
 set_target_properties(tickwood-scan PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec

@@ -78,7 +78,7 @@ int run(const Options &options) {
     fmt::print(stderr, "tickwood: warning: {}\n", warning);
   const ScannedProgram program = scanSources(options.buildDirectory, options.jobs);
   if (program.otherFiles != 0)
-    fmt::print(stderr, "tickwood: warning: left out Fortran and assembly files: {}\n",
+    fmt::print(stderr, "tickwood: warning: left out Fortran, CUDA and assembly files: {}\n",
                program.otherFiles);
 
   if (options.starter)

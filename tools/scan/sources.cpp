@@ -4,7 +4,9 @@
 
 #include "common/text/error.h"
 #include "common/text/paths.h"
+#include "plugin/prefix_map.h"
 #include "plugin/system_headers.h"
+#include "tools/compiler_job.h"
 
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Tooling/CompilationDatabase.h>
@@ -51,11 +53,14 @@ std::vector<std::string> clangCommand(const tooling::CompileCommand &command) {
   if (!words.empty() && baseName(words.front()) == "tickwood")
     for (words = words.drop_front(); !words.empty() && (words[0] == "cc" || words[0][0] == '-');)
       words = words.drop_front(words[0] == "--filter" && words.size() > 1 ? 2 : 1);
+  words = words.drop_front(prefixLength(words));
+  if (!words.empty())
+    words = words.drop_front(CompilerJob::of(words).compiler);
   const StringRef compiler = words.empty() ? "" : baseName(words.front());
   const bool isCxx = compiler.contains("++") || compiler.contains("cxx");
   std::vector<std::string> line{isCxx ? TICKWOOD_LLVM_BIN "/clang++" : TICKWOOD_LLVM_BIN "/clang"};
   for (std::size_t index = 1; index < words.size(); ++index)
-    if (!words[index].starts_with("-fpass-plugin="))
+    if (!words[index].starts_with("-fpass-plugin=") && !PrefixMap::isMapping(words[index]))
       line.push_back(words[index]);
   line.insert(line.begin() + 1, {"-w", "-Qunused-arguments", "-Xclang", "-disable-llvm-passes"});
   line.emplace_back("-gline-tables-only");
@@ -81,7 +86,7 @@ bool scanFile(const tooling::CompileCommand &command, std::vector<Identity> &fou
 
 bool isOtherLanguage(const tooling::CompileCommand &command) {
   const std::string extension = StringRef(command.Filename).rsplit('.').second.lower();
-  return extension.starts_with('f') || extension == "s" || extension == "asm";
+  return extension.starts_with('f') || extension == "s" || extension == "asm" || extension == "cu";
 }
 
 } // namespace

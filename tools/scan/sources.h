@@ -9,7 +9,7 @@ namespace tickwood {
 struct ScannedProgram {
   std::vector<Identity> functions; ///< Each once, in the order of file and line.
   std::size_t failedFiles = 0;
-  std::size_t otherFiles = 0; ///< Fortran and assembly, which Clang's library cannot read.
+  std::size_t otherFiles = 0; ///< Fortran, CUDA and assembly, which are not read.
 };
 
 /// Compiles the files of a compile_commands.json as far as IR, and names its functions as the
