@@ -12,10 +12,13 @@ set(TICKWOOD_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address
 
 include(cmake/BuildSettings.cmake)
 
+if(NOT TICKWOOD_RUNTIME_ONLY)
+  include(cmake/FindToolchain.cmake)
+endif()
+
 add_subdirectory(common)
 add_subdirectory(runtime)
 if(NOT TICKWOOD_RUNTIME_ONLY)
-  include(cmake/FindToolchain.cmake)
   add_subdirectory(tools)
   add_subdirectory(plugin)
   add_subdirectory(include)

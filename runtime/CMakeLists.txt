@@ -3,13 +3,19 @@
 
 tickwood_sources(sources */*.cpp */*.S)
 list(FILTER sources EXCLUDE REGEX "/runtime/(mpi|mpe|cuda)/[^/]*$")
-file(GLOB clangHeaders /usr/lib/llvm-*/lib/clang/*/include)
-find_path(OMPT_INCLUDE_DIR omp-tools.h HINTS ${clangHeaders} NO_CMAKE_FIND_ROOT_PATH)
+# LLVM installs this header with Clang's own, or in the include/ of its OpenMP library's prefix.
+execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=include OUTPUT_VARIABLE compilerHeaders
+                OUTPUT_STRIP_TRAILING_WHITESPACE)
+file(GLOB debianHeaders /usr/lib/llvm-*/lib/clang/*/include)
+find_path(OMPT_INCLUDE_DIR omp-tools.h NO_CMAKE_FIND_ROOT_PATH
+          HINTS ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include ${LLVM_INCLUDE_DIRS} ${compilerHeaders}
+          PATHS ${debianHeaders})
 if(OMPT_INCLUDE_DIR)
   # Last, since the directory holds Clang's own standard headers too.
   set_source_files_properties(sources/openmp_tool.cpp PROPERTIES COMPILE_OPTIONS -idirafter${OMPT_INCLUDE_DIR})
 else()
-  message(WARNING "Without omp-tools.h (libomp-19-dev), OpenMP workers get call trees of their own.")
+  message(WARNING "Without omp-tools.h, OpenMP workers get call trees of their own. Install LLVM's "
+                  "OpenMP library (libomp-19-dev), or set OMPT_INCLUDE_DIR.")
   list(FILTER sources EXCLUDE REGEX openmp_tool)
 endif()
 add_library(tickwood-runtime OBJECT ${sources})

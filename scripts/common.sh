@@ -10,6 +10,12 @@ say() {
   printf '==> %s\n' "$*" >&2
 }
 
+# skip REASON: ends a check that cannot run here.
+skip() {
+  say "Skipped: $1"
+  exit 0
+}
+
 is_debian_12() {
   grep -qsx 'ID=debian' /etc/os-release && grep -qx 'VERSION_ID="12"' /etc/os-release
 }
@@ -55,6 +61,21 @@ build_tickwood() {
 # cmake_setting NAME: the value that the build tree was configured with.
 cmake_setting() {
   sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"
+}
+
+# configure_like_build TREE [CMAKE_OPTION]...: a second tree, with the tools of the first.
+configure_like_build() {
+  local name settings=()
+  for name in CMAKE_{C,CXX}_COMPILER CMAKE_CXX_COMPILER_LAUNCHER LLVM_DIR MPI_EXECUTABLE_SUFFIX LIT; do
+    settings+=("-D$name=$(cmake_setting "$name")")
+  done
+  cmake -S "$root" -B "$1" -G Ninja --log-level=ERROR -DTICKWOOD_TESTS=ON -DTICKWOOD_WERROR=ON \
+    "${settings[@]}" "${@:2}"
+}
+
+# run_lit TREE [LIT_OPTION]...
+run_lit() {
+  python3 "$(cmake_setting LIT)" --succinct --verbose --no-progress-bar "$1/test" "${@:2}"
 }
 
 # Open MPI refuses by default to run as root, or with more ranks than cores.

@@ -24,7 +24,8 @@ plugin = f"{root}/lib/libtickwood-pass.so"
 utils = f"{config.test_source_root}/utils"
 python = sys.executable
 
-config.environment["PATH"] = os.pathsep.join([f"{root}/bin", config.llvm_tools, os.environ["PATH"]])
+config.environment["PATH"] = os.pathsep.join(
+    [f"{root}/bin", config.llvm_tools, config.llvm_test_tools, os.environ["PATH"]])
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment.update(
     OMPI_ALLOW_RUN_AS_ROOT="1",
@@ -55,6 +56,8 @@ config.substitutions += [
 ]
 
 config.available_features.add(platform.machine())
+# A script in scripts/checks/ turns on the slow tests that are its own with -Dfeatures=A,B.
+config.available_features.update(filter(None, lit_config.params.get("features", "").split(",")))
 if "-fsanitize=thread" in flags:
     config.available_features.add("thread-sanitizer")
 if not flags:
