@@ -1,5 +1,5 @@
 tickwood_sources(sources *.cpp)
-add_library(mpe SHARED ${sources})
+add_library(mpe SHARED ${sources} ../mpi/transport.cpp)
 target_compile_options(mpe PRIVATE -fno-exceptions -fno-rtti)
 target_compile_definitions(mpe PRIVATE MPICH_SKIP_MPICXX OMPI_SKIP_MPICXX)
 target_include_directories(mpe SYSTEM PRIVATE ${MPI_C_INCLUDE_DIRS})

@@ -2,7 +2,7 @@
 
 #include "include/mpe_log.h"
 #include "runtime/mpe/payloads.h"
-#include "runtime/mpe/transport.h"
+#include "runtime/mpi/transport.h"
 #include "runtime/mpi/world_ranks.h"
 #include "runtime/trace/link.h"
 
@@ -83,9 +83,10 @@ int MPE_Log_sync_clocks() {
   if (phase == Before)
     return MPE_LOG_NOT_INITIALIZED;
   if (mpi::hasWorld()) {
-    const Transport transport;
+    const TickwoodTransport transport = mpi::openTransport();
     hadOtherRanks = transport.size > 1;
     tickwood_trace_join(&transport);
+    mpi::closeTransport(transport);
   }
   return MPE_LOG_OK;
 }
@@ -106,8 +107,10 @@ int MPE_Finish_log(const char *name) {
   std::snprintf(mergedName.data(), mergedName.size(), "%s%s", stem,
                 std::string_view(stem).ends_with(trace::mergedExtension) ? ""
                                                                          : trace::mergedExtension);
-  const Transport transport;
-  return tickwood_trace_merge(&transport, mergedName.data()) ? MPE_LOG_OK : MPE_LOG_FILE_PROB;
+  const TickwoodTransport transport = mpi::openTransport();
+  const bool isMerged = tickwood_trace_merge(&transport, mergedName.data());
+  mpi::closeTransport(transport);
+  return isMerged ? MPE_LOG_OK : MPE_LOG_FILE_PROB;
 }
 
 int MPE_Initialized_logging() { return phase; }

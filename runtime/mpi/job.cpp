@@ -1,18 +1,20 @@
 #include "runtime/mpi/job.h"
 
 #include "runtime/mpi/roll_call.h"
-#include "runtime/state/job_link.h"
+#include "runtime/mpi/transport.h"
 #include "runtime/trace/link.h"
 
 #include <mpi.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
-#include <ctime>
 #include <utility>
 
 #include <pthread.h>
+#include <strings.h>
 
 namespace tickwood::mpi {
 namespace {
@@ -23,37 +25,31 @@ constexpr bool builtForOpenMpi = true;
 constexpr bool builtForOpenMpi = false;
 #endif
 
-constexpr std::size_t largestMessage = 1 << 30;
-
 // A call can pass through Tickwood twice, with another tool in between.
 bool hasSeenInit = false;
 bool hasSeenAbort = false;
 bool hasStarted = false;
-MPI_Comm privateWorld;
+bool hasExplainedWait = false;
+TickwoodTransport jobTransport;
 
-/// Sleeps between tests, since spinning would slow the ranks that share a core with this one.
-void await(MPI_Request &request) {
-  constexpr double spinSeconds = 20e-6;
-  constexpr timespec nap{.tv_nsec = 50'000};
-  const double start = PMPI_Wtime();
-  int isDone = 0;
-  while (PMPI_Test(&request, &isDone, MPI_STATUS_IGNORE) == MPI_SUCCESS && isDone == 0)
-    if (PMPI_Wtime() - start > spinSeconds)
-      nanosleep(&nap, nullptr);
+bool shouldMerge() {
+  const char *value = std::getenv("TICKWOOD_MERGE");
+  return value == nullptr ||
+         std::ranges::none_of(std::array{"0", "off", "no", "false"},
+                              [&](const char *word) { return strcasecmp(value, word) == 0; });
 }
 
-template <auto start, typename Bytes>
-void transfer(std::uint32_t rank, Bytes *bytes, std::size_t size) {
-  for (std::size_t done = 0; done < size; done += largestMessage) {
-    MPI_Request request{};
-    start(const_cast<char *>(static_cast<const char *>(bytes)) + done,
-          std::min(size - done, largestMessage), MPI_BYTE, rank, 0, privateWorld, &request);
-    await(request);
-  }
+/// Any rank may be one that lacks Tickwood, so a few speak first, and the rest much later.
+void explainLongWait(const TickwoodTransport &transport, double seconds) {
+  const bool speaksFirst = transport.rank % ((transport.size + 3) / 4) == 0;
+  const double patience = (10 + (transport.size / 100.0)) * (speaksFirst ? 1 : 6);
+  if (seconds > patience && !std::exchange(hasExplainedWait, true))
+    std::fprintf(stderr,
+                 "tickwood: rank %u has waited %.0f s in MPI_Init for Tickwood on the other ranks, "
+                 "and waits on; if some were not linked with Tickwood, run the job with "
+                 "TICKWOOD_MERGE=0\n",
+                 transport.rank, seconds);
 }
-
-constinit TickwoodTransport transport{.send = transfer<PMPI_Isend, const void>,
-                                      .receive = transfer<PMPI_Irecv, void>};
 
 } // namespace
 
@@ -85,6 +81,8 @@ void startJob() {
   PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
   PMPI_Comm_size(MPI_COMM_WORLD, &size);
   tickwood_job_started(rank, size);
+  if (size > 1 && !shouldMerge())
+    return;
   const RollCall rollCall(rank, size);
   if (rollCall.shouldWarn())
     std::fputs(
@@ -93,20 +91,16 @@ void startJob() {
         stderr);
   if (!rollCall.areAllPresent())
     return;
-  MPI_Request request{};
-  PMPI_Comm_idup(MPI_COMM_WORLD, &privateWorld, &request);
-  await(request);
+  jobTransport = openTransport(explainLongWait);
   hasStarted = true;
-  transport.rank = rank;
-  transport.size = size;
-  tickwood_trace_join(&transport);
+  tickwood_trace_join(&jobTransport);
 }
 
 void finishJob() {
   if (!std::exchange(hasStarted, false))
     return;
-  tickwood_job_finished(&transport);
-  PMPI_Comm_free(&privateWorld);
+  tickwood_job_finished(&jobTransport);
+  closeTransport(jobTransport);
 }
 
 void abortJob() {

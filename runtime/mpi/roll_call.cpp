@@ -4,21 +4,20 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdint>
 #include <cstdio>
 #include <cstring>
+#include <limits>
 
 #include <unistd.h>
 
-// Each rank answers for its subtree of a binomial tree, so rank 0's answer is the verdict.
+// A two-phase commit over a binomial tree. Votes go up, and rank 0's comes down as the verdict.
+// A rank may give up only until it has voted yes, and votes yes only to a parent that is present.
 
 namespace tickwood::mpi {
 namespace {
 
-constexpr const char *complete = "complete";
-constexpr const char *incomplete = "incomplete";
-
-enum class Answer : std::uint8_t { None, Complete, Incomplete };
+constexpr const char *yes = "yes";
+constexpr const char *no = "no";
 
 /// While it lives, a name that is not found does not end the job.
 class ReturningErrors {
@@ -39,59 +38,63 @@ private:
   MPI_Errhandler original{};
 };
 
+} // namespace
+
 /// Calls one of the name service's functions. Its errors go to MPI_COMM_SELF from MPI 4 on.
-bool ask(auto function, const char *topic, int rank, auto value) {
+bool RollCall::ask(auto function, Topic topic, int about, auto value) const {
   const ReturningErrors onWorld(MPI_COMM_WORLD);
   const ReturningErrors onSelf(MPI_COMM_SELF);
-  std::array<char, 48> name{};
-  std::snprintf(name.data(), name.size(), "tickwood-%s-%d", topic, rank);
+  std::array<char, sizeof(JobName) + 32> name{};
+  std::snprintf(name.data(), name.size(), "tickwood-%d-%d-%s", topic, about, job.data());
   return function(name.data(), MPI_INFO_NULL, value) == MPI_SUCCESS;
 }
 
-Answer awaitAnswer(int rank, double deadline) {
+bool RollCall::publish(Topic topic, bool isYes) const {
+  return ask(PMPI_Publish_name, topic, rank, isYes ? yes : no);
+}
+
+bool RollCall::awaitYes(Topic topic, int from, double deadline) const {
   constexpr useconds_t longestNap = 200'000;
-  std::array<char, MPI_MAX_PORT_NAME> answer{};
-  for (useconds_t nap = 250; !ask(PMPI_Lookup_name, "subtree", rank, answer.data());
-       nap = std::min(2 * nap, longestNap)) {
+  for (useconds_t nap = 250;; nap = std::min(2 * nap, longestNap)) {
+    // Some services claim to find an absent name, so only our own words count.
+    std::array<char, MPI_MAX_PORT_NAME> answer{};
+    if (ask(PMPI_Lookup_name, topic, from, answer.data()))
+      for (const char *word : {yes, no})
+        if (std::strcmp(answer.data(), word) == 0)
+          return word == yes;
     if (PMPI_Wtime() >= deadline)
-      return Answer::None;
+      return false;
     usleep(nap);
   }
-  return std::strcmp(answer.data(), complete) == 0 ? Answer::Complete : Answer::Incomplete;
 }
-
-bool wasSpawned() {
-  MPI_Comm parent = MPI_COMM_NULL;
-  PMPI_Comm_get_parent(&parent);
-  return parent != MPI_COMM_NULL;
-}
-
-} // namespace
 
 RollCall::RollCall(int rank, int size) : rank(rank) {
-  // Spawned jobs would share their names. The first name shows whether there is a service at all.
-  if (size == 1 || wasSpawned() || !ask(PMPI_Publish_name, "rank", rank, complete))
+  const std::optional<JobName> name = nameIfSeveralPrograms(size);
+  if (!name)
+    return;
+  job = *name;
+  // The first name shows whether there is a service at all.
+  hasAsked = publish(Presence, true);
+  if (!hasAsked)
     return;
   // Ranks leave MPI_Init together, but one server may have to answer them all.
-  const double patience = 3 + (size / 100.0);
-  const double start = PMPI_Wtime();
-  bool isComplete = true;
-  for (int step = 1; isComplete && (rank & step) == 0 && step < size - rank; step *= 2)
-    isComplete = awaitAnswer(rank + step, start + patience) == Answer::Complete;
-  hasAnswered = ask(PMPI_Publish_name, "subtree", rank, isComplete ? complete : incomplete);
-
-  // Longer than rank 0 can take, so that all come to the same verdict.
-  const Answer verdict = awaitAnswer(0, start + (2 * patience));
-  allPresent = verdict == Answer::Complete;
-  if (!allPresent)
-    warns = rank == 0 || (verdict == Answer::None && awaitAnswer(rank - 1, 0) == Answer::None);
+  const double deadline = PMPI_Wtime() + 3 + (size / 100.0);
+  const int parent = rank & (rank - 1);
+  allPresent = awaitYes(Presence, parent, deadline);
+  for (int step = 1; allPresent && (rank & step) == 0 && step < size - rank; step *= 2)
+    allPresent = awaitYes(Vote, rank + step, deadline);
+  publish(Vote, allPresent);
+  if (allPresent && rank != 0)
+    allPresent = awaitYes(Verdict, parent, std::numeric_limits<double>::infinity());
+  publish(Verdict, allPresent);
+  warns =
+      !allPresent && (rank == 0 || (!awaitYes(Presence, 0, 0) && !awaitYes(Presence, rank - 1, 0)));
 }
 
 RollCall::~RollCall() {
-  if (!hasAnswered || !allPresent)
-    return;
-  for (const char *topic : {"rank", "subtree"})
-    ask(PMPI_Unpublish_name, topic, rank, complete);
+  if (hasAsked && allPresent)
+    for (const Topic topic : {Presence, Vote, Verdict})
+      ask(PMPI_Unpublish_name, topic, rank, yes);
 }
 
 } // namespace tickwood::mpi
