@@ -5,105 +5,75 @@
 #include "runtime/state/process.h"
 
 #include <mutex>
-#include <numeric>
 
 #include <fcntl.h>
 
 namespace tickwood::runtime {
 namespace {
 
-/// The bytes of detail of this rank, then of each child's subtree.
-using DetailSizes = std::vector<std::uint64_t>;
-
-std::uint64_t sumOf(const DetailSizes &sizes) { return std::reduce(sizes.begin(), sizes.end()); }
-
-void gatherTotals(Profile &profile, DetailSizes &sizes, const RankTree &ranks) {
+/// Takes the bytes of this rank's detail, and returns those of its subtree's.
+std::uint64_t gatherTotals(Profile &profile, std::uint64_t detailSize, const RankTree &ranks) {
   for (const std::uint32_t child : ranks.children()) {
     const std::string part = ranks.receiveText(child);
     std::string_view bytes = part;
     mergeTotals(profile, decodePart(bytes));
-    sizes.push_back(ranks.receiveNumber(child));
+    detailSize += ranks.receiveNumber(child);
   }
   if (!ranks.isRoot()) {
     ranks.send(ranks.parent(), encodePart(profile, PartContent::Totals));
-    ranks.send(ranks.parent(), sumOf(sizes));
+    ranks.send(ranks.parent(), detailSize);
   }
+  return detailSize;
 }
 
-/// Returns where this rank's detail goes. Rank 0 passes where the first detail does.
-std::uint64_t spreadOffsets(std::uint64_t offset, const DetailSizes &sizes, const RankTree &ranks) {
-  if (!ranks.isRoot())
-    offset = ranks.receiveNumber(ranks.parent());
-  std::uint64_t next = offset;
-  auto size = sizes.begin();
-  for (const std::uint32_t child : ranks.children())
-    ranks.send(child, next += *size++);
-  return offset;
-}
-
-bool writeAt(const std::string &path, std::uint64_t offset, std::string_view bytes) {
-  File file(path, O_WRONLY);
-  file.seek(offset);
-  file.write(bytes);
-  return file.close() == 0;
-}
-
-/// Writes the details of this rank's subtree. One that a rank cannot write, as when the file is on
-/// another node's disk, passes towards rank 0, one at a time. Returns whether none was lost here.
-bool writeDetails(const std::string &path, std::uint64_t ownOffset, std::string_view ownDetail,
-                  const RankTree &ranks) {
-  constexpr std::uint64_t noMore = 0;
-  bool isWhole = true;
-  const auto deliver = [&](std::uint64_t offset, std::string_view detail) {
-    if (writeAt(path, offset, detail))
-      return;
-    if (ranks.isRoot()) {
-      isWhole = false;
-    } else {
-      ranks.send(ranks.parent(), offset);
-      ranks.send(ranks.parent(), detail);
-    }
-  };
-  deliver(ownOffset, ownDetail);
-  for (const std::uint32_t child : ranks.children())
-    while (const std::uint64_t offset = ranks.receiveNumber(child))
-      deliver(offset, ranks.receiveText(child));
-  if (!ranks.isRoot())
-    ranks.send(ranks.parent(), noMore);
-  return isWhole;
+/// Only rank 0 writes, from start to end. An NFS client writes whole pages, so ranks that filled
+/// their own ranges would wipe out each other's bytes; and the ranks may share no disk at all.
+/// `start` comes before the details, which `readDetails` gives to its argument. Returns the path.
+std::string writeJobFile(std::string start, const auto &readDetails) {
+  Process &state = process();
+  if (state.store.isStream()) {
+    // A pipe's reader would leave when the draft is first closed.
+    readDetails([&](std::string_view piece) { start += piece; });
+    const std::lock_guard lock(state.outputMutex);
+    std::string path = state.store.save(start, Owner::Run, state.place);
+    state.store.forgetFiles();
+    return path;
+  }
+  std::unique_lock lock(state.outputMutex);
+  const ProfileStore::Draft draft =
+      state.store.draft(start, Owner::Run, state.place).value_or(ProfileStore::Draft());
+  lock.unlock();
+  File file(draft.temporary, O_WRONLY | O_APPEND);
+  readDetails([&](std::string_view piece) { file.write(piece); });
+  lock.lock();
+  if (const int error = file.close(); error != 0) {
+    if (!draft.path.empty())
+      tell("warning: cannot write " + draft.path + ": " + errorText(error));
+    ProfileStore::discard(draft);
+    return "";
+  }
+  std::string path = state.store.publish(draft);
+  state.store.forgetFiles();
+  return path;
 }
 
 } // namespace
 
 std::string mergeRanks(Profile &profile, const RankTree &ranks) {
-  Process &state = process();
   computeTotals(profile);
   const std::string detail = encodePart(profile, PartContent::Detail);
   profile.processes.clear();
-  DetailSizes sizes{detail.size()};
-  gatherTotals(profile, sizes, ranks);
-
-  std::string start;
-  ProfileStore::Draft draft;
-  if (ranks.isRoot()) {
-    start = encodePart(profile, PartContent::Totals);
-    start.insert(0, encodeFileHeader(start.size() + sumOf(sizes)));
-    const std::lock_guard lock(state.outputMutex);
-    draft = state.store.draft(start, Owner::Run, state.place).value_or(draft);
-  }
-  ranks.broadcast(draft.temporary);
-  const std::uint64_t offset = spreadOffsets(start.size(), sizes, ranks);
-  const bool isWhole = writeDetails(draft.temporary, offset, detail, ranks);
+  const std::uint64_t detailSize = gatherTotals(profile, detail.size(), ranks);
+  const auto funnelDetails = [&](const auto &take) {
+    ranks.funnel([&](const auto &add) { add(detail); }, take);
+  };
 
   std::string path;
   if (ranks.isRoot()) {
-    const std::lock_guard lock(state.outputMutex);
-    if (isWhole) {
-      path = state.store.publish(draft);
-      state.store.forgetFiles();
-    } else {
-      ProfileStore::discard(draft);
-    }
+    const std::string totals = encodePart(profile, PartContent::Totals);
+    path = writeJobFile(encodeFileHeader(totals.size() + detailSize) + totals, funnelDetails);
+  } else {
+    funnelDetails([](std::string_view) {});
   }
   ranks.broadcast(path);
   return path;

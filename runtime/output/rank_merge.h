@@ -5,7 +5,7 @@
 
 namespace tickwood::runtime {
 
-/// Merges the ranks' profiles and writes the job's one file. Each rank writes its own detail there.
+/// Merges the ranks' profiles and writes the job's one file. Only rank 0 opens it.
 /// Leaves the job's totals in rank 0's `profile`. Returns the file's path, or nothing if it
 /// could not be written. Collective; needs a RuntimeScope.
 std::string mergeRanks(Profile &profile, const RankTree &ranks);

@@ -55,6 +55,33 @@ struct RankTree {
     for (const std::uint32_t child : children())
       send(child, text);
   }
+
+  /// Gives the root's `take` the bytes of all ranks, in order of rank and a piece at a time.
+  /// `produce` is given a function to call with this rank's. They pass up the tree in large pieces,
+  /// so no rank holds many others' bytes, or talks to more than its neighbours.
+  void funnel(const auto &produce, const auto &take) const {
+    constexpr std::size_t pieceSize = 1 << 20;
+    std::string piece;
+    const auto passOn = [&] {
+      if (isRoot())
+        take(std::string_view(piece));
+      else if (!piece.empty())
+        send(parent(), piece);
+      piece.clear();
+    };
+    const auto add = [&](std::string_view bytes) {
+      if (piece.size() + bytes.size() > pieceSize)
+        passOn();
+      piece += bytes;
+    };
+    produce(add);
+    for (const std::uint32_t child : children())
+      for (std::string bytes; !(bytes = receiveText(child)).empty();)
+        add(bytes);
+    passOn();
+    if (!isRoot())
+      send(parent(), std::string_view());
+  }
 };
 
 /// The program's signals get through while a rank waits, so no lock may be held then.

@@ -94,15 +94,14 @@ void readOwnFile(const auto &take) {
 }
 
 /// The bytes pass through rank 0, since the ranks may share no disk.
+void funnelFiles(const RankTree &ranks, const auto &take) {
+  ranks.funnel([](const auto &add) { readOwnFile(add); }, take);
+}
+
 int writeMerged(const RankTree &ranks, const std::string &path) {
   const std::string draft = fmt::format("{}.{}.tmp", path, processId());
   File merged(draft, O_WRONLY | O_CREAT | O_TRUNC);
-  readOwnFile([&](std::string_view chunk) { merged.write(chunk); });
-  for (std::uint32_t rank = 1; rank < ranks.size; ++rank) {
-    ranks.send(rank, std::uint64_t{0});
-    for (std::string chunk; !(chunk = ranks.receiveText(rank)).empty();)
-      merged.write(chunk);
-  }
+  funnelFiles(ranks, [&](std::string_view piece) { merged.write(piece); });
   int error = merged.close();
   if (error == 0)
     error = moveFile(draft, path);
@@ -112,12 +111,6 @@ int writeMerged(const RankTree &ranks, const std::string &path) {
                      errorText(error), location()));
   }
   return error;
-}
-
-void sendOwnFile(const RankTree &ranks) {
-  std::ignore = ranks.receiveNumber(0);
-  readOwnFile([&](std::string_view chunk) { ranks.send(0, chunk); });
-  ranks.send(0, std::string_view());
 }
 
 struct Shortfall {
@@ -177,7 +170,7 @@ bool tickwood_trace_merge(const TickwoodTransport *transport, const char *name) 
   const Shortfall shortfall = gatherShortfall(ranks);
   std::string path = absolutePath(name);
   if (!ranks.isRoot())
-    sendOwnFile(ranks);
+    funnelFiles(ranks, [](std::string_view) {});
   else if (writeMerged(ranks, path) != 0)
     path.clear();
   ranks.broadcast(path);
