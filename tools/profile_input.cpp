@@ -44,7 +44,11 @@ Profile loadProfile(const std::string &path) {
   const Progress progress("Reading " + printable(path));
   const std::string bytes = readFile(path, "profile", maxProfileBytes);
   try {
-    return decodeProfile(bytes);
+    std::string damage;
+    Profile profile = decodeProfile(bytes, &damage);
+    if (!damage.empty())
+      fmt::print(stderr, "tickwood: warning: {}: {}\n", printable(path), damage);
+    return profile;
   } catch (const Error &error) {
     throw Error(fmt::format("{}: {}", path, error.what()));
   }

@@ -15,8 +15,9 @@ inline constexpr std::uint32_t profileVersion = 1;
 /// The bytes of a whole profile file.
 std::string encodeProfile(const Profile &profile);
 
-/// Reads a whole profile file, totals and detail. Throws Error with the cause.
-Profile decodeProfile(std::string_view bytes);
+/// Reads a whole profile file, totals and detail. Throws Error with the cause. Given `damage`, it
+/// leaves out any rank of a job that it cannot read, and sets `damage` to what it left out and why.
+Profile decodeProfile(std::string_view bytes, std::string *damage = nullptr);
 
 /// The header of a file whose parts take `partsSize` bytes. More parts may be appended later.
 std::string encodeFileHeader(std::uint64_t partsSize);

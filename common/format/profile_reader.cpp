@@ -5,6 +5,7 @@
 #include "common/text/hash.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <protozero/pbf_reader.hpp>
 
 #include <cstring>
@@ -27,9 +28,13 @@ void require(bool condition, std::string_view cause) {
     throwCorrupt(cause);
 }
 
+std::string cutShort(std::uint64_t missing) {
+  return fmt::format("the profile is cut short: {} bytes are missing", missing);
+}
+
 std::string_view take(std::string_view &bytes, std::uint64_t size) {
   if (size > bytes.size())
-    throw Error(fmt::format("the profile is cut short: {} bytes are missing", size - bytes.size()));
+    throw Error(cutShort(size - bytes.size()));
   const std::string_view taken = bytes.substr(0, size);
   bytes.remove_prefix(size);
   return taken;
@@ -132,6 +137,81 @@ std::uint64_t takeFileHeader(std::string_view &bytes) {
   return header.partsSize;
 }
 
+/// Finds where parts start again after damage. Nothing marks a part but its checksum.
+class PartFinder {
+public:
+  explicit PartFinder(std::size_t fileSize) : workLeft(8 * static_cast<std::int64_t>(fileSize)) {}
+
+  /// The rest of `bytes`, from the next intact part after their start.
+  std::string_view skipDamage(std::string_view bytes) {
+    do
+      bytes.remove_prefix(1);
+    while (!bytes.empty() && !startsWithPart(bytes));
+    return bytes;
+  }
+
+private:
+  bool startsWithPart(std::string_view bytes) try {
+    if (workLeft < 0 || bytes.size() <= sizeof(schema::PartHeader))
+      return false;
+    const auto header = takeHeader<schema::PartHeader>(bytes);
+    if (header.size == 0 || header.size > bytes.size())
+      return false;
+    // Many numbers look like a size. Stepping over the fields refutes them sooner than a checksum.
+    for (pbf_reader fields(bytes.data(), header.size); fields.next(); --workLeft)
+      fields.skip();
+    workLeft -= static_cast<std::int64_t>(header.size);
+    return stableHash(bytes.substr(0, header.size)) == header.checksum;
+  } catch (const protozero::exception &) {
+    return false;
+  }
+
+  /// Keeps the search linear, also in a file that is full of near misses.
+  std::int64_t workLeft;
+};
+
+/// Adds the parts that can be read. Returns what was wrong with the first that could not.
+std::string addIntactParts(Profile &profile, std::string_view parts) {
+  std::string cause;
+  for (PartFinder finder(parts.size()); !parts.empty();) {
+    const std::string_view start = parts;
+    try {
+      addProcesses(profile, decodePart(parts));
+    } catch (const Error &error) {
+      if (cause.empty())
+        cause = error.what();
+      parts = finder.skipDamage(start);
+    }
+  }
+  return cause;
+}
+
+/// Names the ranks below `ranks` that have no process in `processes`, which are in order of rank.
+std::string describeLoss(std::span<const ProcessDetail> processes, std::uint64_t ranks) {
+  constexpr std::size_t mostRuns = 8;
+  std::vector<std::string> runs;
+  std::uint64_t lost = 0;
+  std::uint64_t next = 0;
+  const auto reach = [&](std::uint64_t rank) {
+    if (rank > next) {
+      lost += rank - next;
+      runs.push_back(rank - 1 == next ? fmt::to_string(next)
+                                      : fmt::format("{}-{}", next, rank - 1));
+    }
+    next = rank + 1;
+  };
+  for (const ProcessDetail &process : processes)
+    reach(std::min<std::uint64_t>(process.rank, ranks));
+  reach(ranks);
+  if (lost == 0)
+    return "every rank is here, but some work after MPI_Finalize may be left out";
+  if (runs.size() > mostRuns) {
+    runs.resize(mostRuns);
+    runs.emplace_back("...");
+  }
+  return fmt::format("left out {} of the {} ranks: {}", lost, ranks, fmt::join(runs, ", "));
+}
+
 } // namespace
 
 Profile decodePart(std::string_view &bytes) {
@@ -148,16 +228,27 @@ Profile decodePart(std::string_view &bytes) {
   return part;
 }
 
-Profile decodeProfile(std::string_view bytes) {
+Profile decodeProfile(std::string_view bytes, std::string *damage) {
   const std::uint64_t partsSize = takeFileHeader(bytes);
-  std::string_view parts = take(bytes, partsSize);
-  Profile profile = decodePart(parts);
+  const bool hasAppendedParts = bytes.size() > partsSize;
+  const std::string shortfall = bytes.size() < partsSize ? cutShort(partsSize - bytes.size()) : "";
+  Profile profile = decodePart(bytes);
   const FunctionIndex functionsInTotals = profile.functions.size();
-  const bool hasAppendedParts = !bytes.empty();
-  for (std::string_view rest : {parts, bytes})
-    while (!rest.empty())
-      addProcesses(profile, decodePart(rest));
-  if (profile.totals.ranks == 0 || hasAppendedParts)
+  const std::uint32_t ranksInTotals = profile.totals.ranks;
+  const std::string fault = addIntactParts(profile, bytes);
+
+  if (!shortfall.empty() || !fault.empty()) {
+    if (damage == nullptr || ranksInTotals == 0)
+      throw Error(shortfall.empty() ? fault : shortfall);
+    *damage = (shortfall.empty() ? "the profile is damaged" : shortfall) + "; ";
+    if (profile.processes.empty()) {
+      *damage += "left out the detail of every rank, and kept the totals";
+    } else {
+      // The stored totals would not add up from the ranks that remain.
+      computeTotals(profile);
+      *damage += describeLoss(profile.processes, ranksInTotals);
+    }
+  } else if (ranksInTotals == 0 || hasAppendedParts)
     computeTotals(profile);
   else
     require(profile.functions.size() == functionsInTotals, "a rank has an unknown function");

@@ -62,8 +62,9 @@ void show(const Profile &profile, std::uint64_t choice) {
 
 bool isShown(std::string_view bytes) {
   try {
-    show(decodeProfile(bytes), stableHash(bytes));
-    return true;
+    std::string damage;
+    show(decodeProfile(bytes, &damage), stableHash(bytes));
+    return damage.empty();
   } catch (const Error &) {
     return false;
   }

@@ -7,7 +7,16 @@
 // RUN:   --that "f('slow')['rank_total']['max_rank'] == 3 and f('slow')['rank_total']['max'] >= 0.2" \
 // RUN:   --that "f('slow')['rank_total']['min_rank'] == 0 and f('slow')['rank_total']['min'] == 0" \
 // RUN:   | grep -v MPI_ | FileCheck %s --match-full-lines
+// The last rank's detail ends the first parts; here it is overwritten with zeros.
+// RUN: %python -c "import glob; b = bytearray(open(glob.glob('*.tickwood')[0], 'rb').read()); \
+// RUN:   end = 24 + int.from_bytes(b[16:24], 'little'); open('damaged', 'wb').write(b[:end - 40] + bytes(40))"
+// RUN: tickwood report damaged 2>&1 | FileCheck %s --check-prefix=DAMAGED
+// RUN: mkfifo pipe && (cat pipe > piped & env TICKWOOD_OUTPUT=pipe %mpiexec -n 3 ./app 2>/dev/null; wait)
+// RUN: %paths piped --that "len(report['processes']) == 3"
 // RUN: %mpiexec -n 1 ./app 2>/dev/null && %paths --that "report['ranks'] == 1"
+
+// DAMAGED: warning: damaged: the profile is damaged; left out 1 of the 5 ranks: 4
+// DAMAGED: Rank 3 is the slowest
 
 // SUMMARY: Tickwood: ./app
 // SUMMARY: 5 ranks
