@@ -58,6 +58,10 @@ struct Event {
   std::size_t fieldCount = 0;
   /// Has at least those that its kind needs.
   std::array<std::uint64_t, mostFields> fields{};
+
+  [[nodiscard]] std::uint64_t fieldOrZero(std::size_t index) const {
+    return index < fieldCount ? fields[index] : 0;
+  }
 };
 
 /// Replaces `event` with its successor, which `bytes` starts with, and removes that from `bytes`.

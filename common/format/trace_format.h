@@ -9,7 +9,7 @@
 
 namespace tickwood::trace {
 
-inline constexpr std::uint64_t formatVersion = 1;
+inline constexpr std::uint64_t formatVersion = 2;
 
 inline constexpr const char *directoryExtension = ".trace";
 inline constexpr const char *processExtension = ".events";
@@ -34,6 +34,7 @@ inline constexpr std::uint32_t largestBlock = 1 << 28;
 inline constexpr std::uint32_t definitionStream = 0;
 
 /// The values are stored, so new ones go at the end. Ranks are those of MPI_COMM_WORLD.
+/// Version 1 lacks the fields in brackets.
 enum class EventKind : std::uint8_t {
   Enter,            ///< function
   Exit,             ///< Of the innermost call.
@@ -47,15 +48,17 @@ enum class EventKind : std::uint8_t {
   Created,          ///< label, live objects
   Destroyed,        ///< label, live objects
   Sample,           ///< Gauge, value
-  Send,             ///< communicator, peer, tag, bytes
+  Send,             ///< communicator, peer, tag, bytes, [request or 0]
   Receive,          ///< communicator, peer, tag, bytes, request or 0
   Post,             ///< communicator, peer + 1 or 0 for any, tag + 1 or 0 for any, request
   Cancel,           ///< request
-  Collective,       ///< communicator, root + 1 or 0 for none, bytes, function, ticks since it began
+  Collective,       ///< communicator, root + 1 or 0, bytes, function, ticks since it began,
+                    ///< [bytes received]
   NewCommunicator,  ///< communicator
   FreeCommunicator, ///< communicator
   User,             ///< MPE's event number, and four words of payload or none
-  Last = User
+  SendDone,         ///< request
+  Last = SendDone
 };
 
 /// What the recorder samples for a whole process.

@@ -92,18 +92,29 @@ inline constexpr auto partitioned =
 
 // Collectives
 
-inline Transfer collective(MPI_Comm communicator, const Shape &shape, std::uint64_t bytes,
-                           int root = MPI_UNDEFINED) {
+/// Only the timeline shows what a collective receives, so `countReceived` runs for it alone.
+inline Transfer collective(MPI_Comm communicator, const Shape &shape, int root, std::uint64_t bytes,
+                           const auto &countReceived) {
   const bool hasOthers = shape.size > 1 || shape.isInter;
-  return {hasOthers ? Kind::Reduction : Kind::OtherCollective, bytes, communicator, root};
+  return {.kind = hasOthers ? Kind::Reduction : Kind::OtherCollective,
+          .bytes = bytes,
+          .communicator = communicator,
+          .peer = root,
+          .receivedBytes = isTraced() ? countReceived() : 0};
 }
 
 inline bool isRoot(const Shape &shape, int root) {
   return root == (shape.isInter ? MPI_ROOT : shape.rank);
 }
 
-/// The root's side of an inter-communicator does not.
-inline bool sendsTo(int root) { return root != MPI_ROOT && root != MPI_PROC_NULL; }
+/// Whether a rank has a block to give to the root or get from it. On an inter-communicator, the
+/// root's side has none.
+inline bool hasBlock(int root) { return root != MPI_ROOT && root != MPI_PROC_NULL; }
+
+/// Whether a rank gets the result. Where there is no root, all do.
+inline bool collects(const Shape &shape, int root) {
+  return root == MPI_UNDEFINED || isRoot(shape, root);
+}
 
 inline constexpr auto barrier = [](MPI_Comm communicator, auto...) {
   return Transfer{Kind::OtherCollective, 0, communicator};
@@ -112,13 +123,16 @@ inline constexpr auto barrier = [](MPI_Comm communicator, auto...) {
 inline constexpr auto broadcast = [](Buffer, MPI_Count count, MPI_Datatype type, int root,
                                      MPI_Comm communicator, auto...) {
   const Shape shape = shapeOf(communicator);
-  return collective(communicator, shape, isRoot(shape, root) ? bytesOf(count, type) : 0, root);
+  const bool sends = isRoot(shape, root);
+  return collective(communicator, shape, root, sends ? bytesOf(count, type) : 0,
+                    [&] { return !sends && hasBlock(root) ? bytesOf(count, type) : 0; });
 };
 
 inline constexpr auto reduce = [](Buffer, Buffer, MPI_Count count, MPI_Datatype type, MPI_Op,
                                   int root, MPI_Comm communicator, auto...) {
-  return collective(communicator, shapeOf(communicator), sendsTo(root) ? bytesOf(count, type) : 0,
-                    root);
+  const Shape shape = shapeOf(communicator);
+  return collective(communicator, shape, root, hasBlock(root) ? bytesOf(count, type) : 0,
+                    [&] { return collects(shape, root) ? bytesOf(count, type) : 0; });
 };
 
 inline constexpr auto reduceForAll = [](Buffer from, Buffer to, MPI_Count count, MPI_Datatype type,
@@ -126,10 +140,19 @@ inline constexpr auto reduceForAll = [](Buffer from, Buffer to, MPI_Count count,
   return reduce(from, to, count, type, operation, MPI_UNDEFINED, communicator);
 };
 
+/// The first rank gets nothing.
+inline constexpr auto scanBefore = [](auto... arguments) {
+  Transfer transfer = reduceForAll(arguments...);
+  if (isTraced() && shapeOf(transfer.communicator).rank == 0)
+    transfer.receivedBytes = 0;
+  return transfer;
+};
+
 inline constexpr auto reduceScatter = [](Buffer, Buffer, auto counts, MPI_Datatype type, MPI_Op,
                                          MPI_Comm communicator, auto...) {
   const Shape shape = shapeOf(communicator);
-  return collective(communicator, shape, bytesOfBlocks(shape.size, counts, type));
+  return collective(communicator, shape, MPI_UNDEFINED, bytesOfBlocks(shape.size, counts, type),
+                    [&] { return bytesOf(countAt(counts, shape.rank), type); });
 };
 
 inline constexpr auto gather = [](Buffer from, MPI_Count count, MPI_Datatype type, Buffer,
@@ -137,10 +160,12 @@ inline constexpr auto gather = [](Buffer from, MPI_Count count, MPI_Datatype typ
                                   MPI_Comm communicator, auto...) {
   const Shape shape = shapeOf(communicator);
   std::uint64_t bytes = 0;
-  if (sendsTo(root))
+  if (hasBlock(root))
     bytes = from == MPI_IN_PLACE ? bytesOf(countAt(receivedCounts, shape.rank), receivedType)
                                  : bytesOf(count, type);
-  return collective(communicator, shape, bytes, root);
+  return collective(communicator, shape, root, bytes, [&] {
+    return collects(shape, root) ? bytesOfBlocks(shape.peers, receivedCounts, receivedType) : 0;
+  });
 };
 
 inline constexpr auto gatherForAll = [](Buffer from, MPI_Count count, MPI_Datatype type, Buffer to,
@@ -158,11 +183,19 @@ inline constexpr auto withoutOffsets =
 inline constexpr auto gatherVarying = withoutOffsets<gather>;
 inline constexpr auto gatherVaryingForAll = withoutOffsets<gatherForAll>;
 
-inline constexpr auto scatter = [](Buffer, auto counts, MPI_Datatype type, Buffer, MPI_Count,
-                                   MPI_Datatype, int root, MPI_Comm communicator, auto...) {
+inline constexpr auto scatter = [](Buffer, auto counts, MPI_Datatype type, Buffer to,
+                                   MPI_Count receivedCount, MPI_Datatype receivedType, int root,
+                                   MPI_Comm communicator, auto...) {
   const Shape shape = shapeOf(communicator);
-  return collective(communicator, shape,
-                    isRoot(shape, root) ? bytesOfBlocks(shape.peers, counts, type) : 0, root);
+  const auto countReceived = [&]() -> std::uint64_t {
+    if (!hasBlock(root))
+      return 0;
+    return to == MPI_IN_PLACE ? bytesOf(countAt(counts, shape.rank), type)
+                              : bytesOf(receivedCount, receivedType);
+  };
+  return collective(communicator, shape, root,
+                    isRoot(shape, root) ? bytesOfBlocks(shape.peers, counts, type) : 0,
+                    countReceived);
 };
 
 inline constexpr auto scatterVarying = [](Buffer from, auto counts, const auto *, auto... rest) {
@@ -173,9 +206,13 @@ inline constexpr auto allToAll = [](Buffer from, auto counts, auto types, Buffer
                                     auto receivedCounts, auto receivedTypes, MPI_Comm communicator,
                                     auto...) {
   const Shape shape = shapeOf(communicator);
-  return collective(communicator, shape,
-                    from == MPI_IN_PLACE ? bytesOfBlocks(shape.peers, receivedCounts, receivedTypes)
-                                         : bytesOfBlocks(shape.peers, counts, types));
+  const auto countReceived = [&] {
+    return bytesOfBlocks(shape.peers, receivedCounts, receivedTypes);
+  };
+  return collective(communicator, shape, MPI_UNDEFINED,
+                    from == MPI_IN_PLACE ? countReceived()
+                                         : bytesOfBlocks(shape.peers, counts, types),
+                    countReceived);
 };
 
 inline constexpr auto neighbourGather = [](Buffer, MPI_Count count, MPI_Datatype type, Buffer, auto,

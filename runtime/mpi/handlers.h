@@ -63,6 +63,18 @@ inline constexpr auto persistent = remembered<rememberPersistent, describe>;
 template <auto describe>
 inline constexpr auto postedReceive = remembered<rememberReceive, describe>;
 
+inline constexpr auto postedSend = [](auto call, auto... arguments) {
+  if (!isTraced()) [[likely]]
+    return counted<send>(call, arguments...);
+  const int result = call(arguments...);
+  if (result == MPI_SUCCESS) {
+    const Transfer sent = withSendRequest(send(arguments...));
+    record(sent);
+    rememberSend(*lastOf(arguments...), sent);
+  }
+  return result;
+};
+
 /// For calls whose last argument receives a status, which the program may ignore.
 [[gnu::always_inline]] inline int withStatus(auto onSuccess, auto call, auto... arguments) {
   MPI_Status own{};
@@ -114,7 +126,7 @@ inline constexpr auto postMatched = [](auto call, void *buffer, auto count, MPI_
   const Transfer matched = takeMessage(message);
   const int result = call(buffer, count, type, message, request);
   if (Request *entry = result == MPI_SUCCESS ? knownRequests.findOrAdd(*request) : nullptr)
-    *entry = {.transfer = matched, .isReceiving = true};
+    *entry = {.transfer = matched, .isAwaited = true};
   return result;
 };
 
@@ -129,12 +141,21 @@ inline constexpr auto exchange = [](auto call, auto... arguments) {
 
 template <auto describe>
 inline constexpr auto postedExchange = [](auto call, auto... arguments) {
-  const int result = counted<sendInExchange, describe>(call, arguments...);
-  if (result != MPI_SUCCESS || !isTraced())
+  if (!isTraced())
+    return counted<sendInExchange, describe>(call, arguments...);
+  const int result = call(arguments...);
+  if (result != MPI_SUCCESS)
     return result;
-  if (Transfer posted = describe(arguments...); posted.kind == Transfer::Kind::Receive) {
+  const Transfer sent = withSendRequest(sendInExchange(arguments...));
+  Transfer posted = describe(arguments...);
+  record(sent);
+  record(posted);
+  if (posted.kind == Transfer::Kind::Receive) {
     posted.kind = Transfer::Kind::CountedReceive;
+    posted.sendRequest = sent.sendRequest;
     rememberReceive(*lastOf(arguments...), posted);
+  } else {
+    rememberSend(*lastOf(arguments...), sent);
   }
   return result;
 };
@@ -205,11 +226,11 @@ inline bool filledStatuses(int result) {
 
 inline constexpr auto testAll = [](auto call, int count, MPI_Request *requests, int *isDone,
                                    MPI_Status *statuses) {
-  AwaitedReceives receives(count, requests, count, statuses);
-  const int result = call(count, requests, isDone, receives.statuses());
+  AwaitedRequests awaited(count, requests, count, statuses);
+  const int result = call(count, requests, isDone, awaited.statuses());
   if (filledStatuses(result) && *isDone != 0)
     for (int index = 0; index < count; ++index)
-      receives.finish(result, index, index);
+      awaited.finish(result, index, index);
   return result;
 };
 
@@ -222,10 +243,10 @@ inline constexpr auto waitAll = [](auto call, int count, MPI_Request *requests,
 
 inline constexpr auto testAny = [](auto call, int count, MPI_Request *requests, int *index,
                                    int *isDone, MPI_Status *status) {
-  AwaitedReceives receives(count, requests, 1, status);
-  const int result = call(count, requests, index, isDone, receives.statuses());
+  AwaitedRequests awaited(count, requests, 1, status);
+  const int result = call(count, requests, index, isDone, awaited.statuses());
   if (result == MPI_SUCCESS && *isDone != 0)
-    receives.finish(result, *index, 0);
+    awaited.finish(result, *index, 0);
   return result;
 };
 
@@ -251,11 +272,11 @@ inline constexpr auto waitOne = [](auto call, MPI_Request *request, MPI_Status *
 
 inline constexpr auto completeSome = [](auto call, int count, MPI_Request *requests, int *doneCount,
                                         int *indices, MPI_Status *statuses) {
-  AwaitedReceives receives(count, requests, count, statuses);
-  const int result = call(count, requests, doneCount, indices, receives.statuses());
+  AwaitedRequests awaited(count, requests, count, statuses);
+  const int result = call(count, requests, doneCount, indices, awaited.statuses());
   if (filledStatuses(result))
     for (int done = 0; done < *doneCount; ++done)
-      receives.finish(result, indices[done], done);
+      awaited.finish(result, indices[done], done);
   return result;
 };
 

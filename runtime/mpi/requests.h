@@ -13,7 +13,7 @@ namespace tickwood::mpi {
 struct Request {
   Transfer transfer;
   bool isPersistent = false;
-  bool isReceiving = false;
+  bool isAwaited = false; ///< Its end must be recorded: a receive, or a send that is traced.
 };
 
 inline constinit HandleTable<MPI_Request, Request> knownRequests;
@@ -22,7 +22,20 @@ inline constinit HandleTable<MPI_Request, Request> knownRequests;
   if (posted.kind == Transfer::Kind::None)
     return;
   if (Request *entry = knownRequests.findOrAdd(request))
-    *entry = {.transfer = isTraced() ? tracePosting(posted) : posted, .isReceiving = true};
+    *entry = {.transfer = isTraced() ? tracePosting(posted) : posted, .isAwaited = true};
+}
+
+/// For a thread that is traced. MPI gives sends that are done at once one shared handle, which
+/// would not tell them apart later, so those end here.
+inline void rememberSend(MPI_Request request, const Transfer &sent) {
+  if (sent.sendRequest == 0)
+    return;
+  int isDone = 0;
+  PMPI_Request_get_status(request, &isDone, MPI_STATUS_IGNORE);
+  if (Request *entry = isDone == 0 ? knownRequests.findOrAdd(request) : nullptr)
+    *entry = {.transfer = sent, .isAwaited = true};
+  else
+    traceSendEnd(sent.sendRequest);
 }
 
 inline void rememberPersistent(MPI_Request request, const Transfer &transfer) {
@@ -35,17 +48,25 @@ inline void recordStart(MPI_Request request) {
   if (entry == nullptr || !entry->isPersistent)
     return;
   if (entry->transfer.kind != Transfer::Kind::Receive) {
+    if (isTraced()) [[unlikely]] {
+      entry->transfer = withSendRequest(entry->transfer);
+      entry->isAwaited = entry->transfer.sendRequest != 0;
+    }
     record(entry->transfer);
     return;
   }
-  entry->isReceiving = true;
+  entry->isAwaited = true;
   if (isTraced())
     entry->transfer = tracePosting(entry->transfer);
 }
 
 inline void forgetRequest(MPI_Request request) {
-  if (Request *entry = knownRequests.find(request))
-    *entry = {};
+  Request *entry = knownRequests.find(request);
+  if (entry == nullptr)
+    return;
+  if (entry->isAwaited && isTraced())
+    traceSendEnd(entry->transfer.sendRequest);
+  *entry = {};
 }
 
 inline bool wasCancelled(const MPI_Status &status) {
@@ -54,15 +75,15 @@ inline bool wasCancelled(const MPI_Status &status) {
   return isCancelled != 0;
 }
 
-/// The receives among the requests of one wait or test. They leave the table until it returns,
+/// The awaited among the requests of one wait or test. They leave the table until it returns,
 /// since MPI may meanwhile give a finished request's handle to another thread.
-class AwaitedReceives {
+class AwaitedRequests {
 public:
   /// `statuses` has `statusCount` elements, unless the program ignores them.
-  AwaitedReceives(int count, const MPI_Request *requests, int statusCount, MPI_Status *statuses);
-  AwaitedReceives(const AwaitedReceives &) = delete;
-  AwaitedReceives &operator=(const AwaitedReceives &) = delete;
-  ~AwaitedReceives();
+  AwaitedRequests(int count, const MPI_Request *requests, int statusCount, MPI_Status *statuses);
+  AwaitedRequests(const AwaitedRequests &) = delete;
+  AwaitedRequests &operator=(const AwaitedRequests &) = delete;
+  ~AwaitedRequests();
 
   /// To pass to MPI.
   [[nodiscard]] MPI_Status *statuses() const { return usedStatuses; }
@@ -87,20 +108,20 @@ private:
   int count;
   const MPI_Request *requests;
   MPI_Status *usedStatuses;
-  Slot *slots = nullptr; ///< Null if there is no receive.
+  Slot *slots = nullptr; ///< Null if none is awaited.
   void *heap = nullptr;
   std::array<Slot, inlineCount> inlineSlots;
   std::array<MPI_Status, inlineCount> inlineStatuses;
 };
 
-inline AwaitedReceives::AwaitedReceives(int count, const MPI_Request *requests, int statusCount,
+inline AwaitedRequests::AwaitedRequests(int count, const MPI_Request *requests, int statusCount,
                                         MPI_Status *statuses)
     : count(requests != nullptr ? count : 0), requests(requests), usedStatuses(statuses) {
   for (int index = 0; index < this->count; ++index) {
     Request *entry = knownRequests.find(requests[index]);
-    if (entry == nullptr || !entry->isReceiving)
+    if (entry == nullptr || !entry->isAwaited)
       continue;
-    entry->isReceiving = false;
+    entry->isAwaited = false;
     if (slots == nullptr && !reserve(statusCount))
       continue;
     slots[index].request = entry;
@@ -108,7 +129,7 @@ inline AwaitedReceives::AwaitedReceives(int count, const MPI_Request *requests, 
   }
 }
 
-inline bool AwaitedReceives::reserve(int statusCount) {
+inline bool AwaitedRequests::reserve(int statusCount) {
   MPI_Status *ownStatuses = inlineStatuses.data();
   if (count <= inlineCount) {
     slots = inlineSlots.data();
@@ -126,17 +147,17 @@ inline bool AwaitedReceives::reserve(int statusCount) {
   return true;
 }
 
-inline AwaitedReceives::~AwaitedReceives() {
+inline AwaitedRequests::~AwaitedRequests() {
   if (slots == nullptr)
     return;
   for (int index = 0; index < count; ++index)
     if (slots[index].request != nullptr && requests[index] != MPI_REQUEST_NULL)
-      slots[index].request->isReceiving = true;
+      slots[index].request->isAwaited = true;
   if (heap != nullptr)
     std::free(heap);
 }
 
-inline void AwaitedReceives::finish(int result, int index, int statusIndex) {
+inline void AwaitedRequests::finish(int result, int index, int statusIndex) {
   if (slots == nullptr || index == MPI_UNDEFINED || slots[index].request == nullptr)
     return;
   const MPI_Status &status = usedStatuses[statusIndex];
@@ -144,7 +165,12 @@ inline void AwaitedReceives::finish(int result, int index, int statusIndex) {
     return;
   slots[index].request = nullptr;
   const Transfer &posted = slots[index].posted;
-  if (posted.kind == Transfer::Kind::CountedReceive || !wasCancelled(status))
+  const bool isCancelled = posted.kind != Transfer::Kind::CountedReceive && wasCancelled(status);
+  if (posted.sendRequest != 0) [[unlikely]]
+    traceSendEnd(posted.sendRequest, isCancelled);
+  if (posted.kind == Transfer::Kind::Send)
+    return;
+  if (!isCancelled)
     recordArrival(posted, status);
   else if (isTraced())
     traceCancellation(posted);

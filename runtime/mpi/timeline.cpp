@@ -110,7 +110,7 @@ void traceCollective(const Transfer &transfer) {
   const Word now = tickwood_trace_now();
   emit(EventKind::Collective,
        {numberOf(transfer.communicator), static_cast<Word>(root + 1), transfer.bytes, call->key,
-        runtime::elapsed(tickwood_thread.events->callStart, now)},
+        runtime::elapsed(tickwood_thread.events->callStart, now), transfer.receivedBytes},
        now);
 }
 
@@ -121,7 +121,7 @@ void traceDeparture(Transfer transfer) {
   if (transfer.kind == Kind::Send && transfer.worldPeer >= 0)
     emit(EventKind::Send,
          {numberOf(transfer.communicator), static_cast<Word>(transfer.worldPeer),
-          static_cast<Word>(transfer.tag), transfer.bytes},
+          static_cast<Word>(transfer.tag), transfer.bytes, transfer.sendRequest},
          tickwood_thread.events->callStart);
   else if (transfer.kind == Kind::Reduction || transfer.kind == Kind::OtherCollective)
     traceCollective(transfer);
@@ -159,6 +159,17 @@ void traceArrival(Transfer transfer) {
 void traceCancellation(Transfer transfer) {
   if (transfer.request != 0)
     emit(EventKind::Cancel, {transfer.request});
+}
+
+Transfer withSendRequest(Transfer transfer) {
+  if (transfer.kind == Kind::Send && transfer.worldPeer >= 0)
+    transfer.sendRequest = nextRequest++;
+  return transfer;
+}
+
+void traceSendEnd(std::uint64_t sendRequest, bool wasCancelled) {
+  if (sendRequest != 0)
+    emit(wasCancelled ? EventKind::Cancel : EventKind::SendDone, {sendRequest});
 }
 
 void traceCommunicator(MPI_Comm created, MPI_Comm parent, MPI_Comm model) {

@@ -31,6 +31,9 @@ struct Transfer {
   // Set when the timeline notes that a receive is posted, since the communicator may not last.
   std::uint32_t communicatorNumber = 0;
   std::uint64_t request = 0;
+  // Only for the timeline.
+  std::uint64_t sendRequest = 0;   ///< Of a send that a later call completes.
+  std::uint64_t receivedBytes = 0; ///< Of a collective.
 };
 
 inline bool isTraced() { return tickwood_thread.events != nullptr; }
@@ -40,6 +43,9 @@ void traceDeparture(Transfer transfer);
 void traceArrival(Transfer transfer);
 [[nodiscard]] Transfer tracePosting(Transfer transfer);
 void traceCancellation(Transfer transfer);
+/// Gives a send that does not block its `sendRequest`.
+[[nodiscard]] Transfer withSendRequest(Transfer transfer);
+void traceSendEnd(std::uint64_t sendRequest, bool wasCancelled = false);
 
 inline std::uint64_t bytesIn(const MPI_Status &status) {
   int count = 0;

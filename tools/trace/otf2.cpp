@@ -1,6 +1,7 @@
 #include "common/text/error.h"
 #include "tools/trace/formats.h"
 #include "tools/trace/otf2_definitions.h"
+#include "tools/trace/otf2_roles.h"
 
 #include <utility>
 
@@ -8,32 +9,6 @@
 
 namespace tickwood::trace {
 namespace {
-
-/// Empty for the calls that only start an operation, and for those that OTF2 has no name for.
-std::optional<OTF2_CollectiveOp> operationOf(std::string_view call) {
-  static const std::map<std::string_view, OTF2_CollectiveOp> operations{
-      {"MPI_Barrier", OTF2_COLLECTIVE_OP_BARRIER},
-      {"MPI_Bcast", OTF2_COLLECTIVE_OP_BCAST},
-      {"MPI_Gather", OTF2_COLLECTIVE_OP_GATHER},
-      {"MPI_Gatherv", OTF2_COLLECTIVE_OP_GATHERV},
-      {"MPI_Scatter", OTF2_COLLECTIVE_OP_SCATTER},
-      {"MPI_Scatterv", OTF2_COLLECTIVE_OP_SCATTERV},
-      {"MPI_Allgather", OTF2_COLLECTIVE_OP_ALLGATHER},
-      {"MPI_Allgatherv", OTF2_COLLECTIVE_OP_ALLGATHERV},
-      {"MPI_Alltoall", OTF2_COLLECTIVE_OP_ALLTOALL},
-      {"MPI_Alltoallv", OTF2_COLLECTIVE_OP_ALLTOALLV},
-      {"MPI_Alltoallw", OTF2_COLLECTIVE_OP_ALLTOALLW},
-      {"MPI_Allreduce", OTF2_COLLECTIVE_OP_ALLREDUCE},
-      {"MPI_Reduce", OTF2_COLLECTIVE_OP_REDUCE},
-      {"MPI_Reduce_scatter", OTF2_COLLECTIVE_OP_REDUCE_SCATTER},
-      {"MPI_Reduce_scatter_block", OTF2_COLLECTIVE_OP_REDUCE_SCATTER_BLOCK},
-      {"MPI_Scan", OTF2_COLLECTIVE_OP_SCAN},
-      {"MPI_Exscan", OTF2_COLLECTIVE_OP_EXSCAN}};
-  if (call.ends_with("_c"))
-    call.remove_suffix(2);
-  const auto found = operations.find(call);
-  return found != operations.end() ? std::optional(found->second) : std::nullopt;
-}
 
 /// By default OTF2 gathers up to 128 MB for each location. Refused a second chunk, it flushes.
 void *allocateChunk(void * /*user*/, OTF2_FileType /*type*/, OTF2_LocationRef /*location*/,
@@ -86,6 +61,13 @@ public:
         definitions.locations[process.rank].process = &process;
   }
 
+  Otf2Sink(const Otf2Sink &) = delete;
+  Otf2Sink &operator=(const Otf2Sink &) = delete;
+  ~Otf2Sink() override {
+    if (archive != nullptr)
+      OTF2_Archive_Close(archive);
+  }
+
   void enter(Moment at, RegionIndex region, Details details) override {
     write(OTF2_EvtWriter_Enter, at, details, region);
   }
@@ -103,26 +85,30 @@ public:
     const std::optional<std::uint32_t> peer = rankIn(message.communicator, message.peer);
     if (!peer)
       return;
-    if (message.request != 0)
-      write(OTF2_EvtWriter_MpiIrecv, at, {}, *peer, message.communicator, message.tag,
-            message.bytes, message.request);
-    else
-      write(message.isSend ? OTF2_EvtWriter_MpiSend : OTF2_EvtWriter_MpiRecv, at, {}, *peer,
-            message.communicator, message.tag, message.bytes);
+    const auto writeMessage = [&](auto function, auto... request) {
+      write(function, at, {}, *peer, message.communicator, message.tag, message.bytes, request...);
+    };
+    if (message.isSend && message.request != 0) {
+      openRequests.insert(requestOf(at, message.request));
+      writeMessage(OTF2_EvtWriter_MpiIsend, message.request);
+    } else if (closeRequest(at, message.request)) {
+      writeMessage(OTF2_EvtWriter_MpiIrecv, message.request);
+    } else {
+      writeMessage(message.isSend ? OTF2_EvtWriter_MpiSend : OTF2_EvtWriter_MpiRecv);
+    }
   }
 
   void collective(Moment at, const Collective &collective) override {
-    const std::optional<OTF2_CollectiveOp> operation =
-        operationOf(catalogue.regions[collective.call].name);
+    const std::optional<Operation> operation =
+        blockingCollectiveOf(catalogue.regions[collective.call].name);
     if (!operation) {
       point(at, collective.call, detailsOf(collective, catalogue));
       return;
     }
-    const std::optional<std::uint32_t> root =
-        collective.root ? rankIn(collective.communicator, *collective.root) : std::nullopt;
     write(OTF2_EvtWriter_MpiCollectiveBegin, {at.lane, collective.start}, {});
-    write(OTF2_EvtWriter_MpiCollectiveEnd, at, {}, *operation, collective.communicator,
-          root.value_or(OTF2_COLLECTIVE_ROOT_NONE), collective.bytes, 0);
+    write(OTF2_EvtWriter_MpiCollectiveEnd, at, {}, operation->code, collective.communicator,
+          operation->hasRoot() ? rootOf(at, collective) : OTF2_COLLECTIVE_ROOT_NONE,
+          collective.bytes, collective.receivedBytes);
   }
 
   void sample(Moment at, std::uint32_t meter, std::int64_t value) override {
@@ -132,13 +118,25 @@ public:
   }
 
   void step(Moment at, Step step, std::uint64_t subject) override {
-    if (step == Step::Post || step == Step::Cancel)
-      write(step == Step::Post ? OTF2_EvtWriter_MpiIrecvRequest
-                               : OTF2_EvtWriter_MpiRequestCancelled,
-            at, {}, subject);
-    else
-      write(step == Step::NewCommunicator ? OTF2_EvtWriter_CommCreate : OTF2_EvtWriter_CommDestroy,
-            at, {}, subject);
+    switch (step) {
+    case Step::Post:
+      openRequests.insert(requestOf(at, subject));
+      write(OTF2_EvtWriter_MpiIrecvRequest, at, {}, subject);
+      break;
+    case Step::Cancel:
+    case Step::SendDone:
+      if (closeRequest(at, subject))
+        write(step == Step::Cancel ? OTF2_EvtWriter_MpiRequestCancelled
+                                   : OTF2_EvtWriter_MpiIsendComplete,
+              at, {}, subject);
+      break;
+    case Step::NewCommunicator:
+      writeLifeEvent(OTF2_EvtWriter_CommCreate, OTF2_COLLECTIVE_OP_CREATE_HANDLE, at, subject);
+      break;
+    case Step::FreeCommunicator:
+      writeLifeEvent(OTF2_EvtWriter_CommDestroy, OTF2_COLLECTIVE_OP_DESTROY_HANDLE, at, subject);
+      break;
+    }
   }
 
   void finish() override {
@@ -156,10 +154,12 @@ public:
                                         checked(OTF2_Archive_GetDefWriter(archive, location))));
     check(OTF2_Archive_CloseDefFiles(archive));
     definitions.write(checked(OTF2_Archive_GetGlobalDefWriter(archive)), catalogue);
-    check(OTF2_Archive_Close(archive));
+    check(OTF2_Archive_Close(std::exchange(archive, nullptr)));
   }
 
 private:
+  using Request = std::pair<const RecordedProcess *, std::uint64_t>;
+
   struct LaneState {
     OTF2_EvtWriter *writer = nullptr;
     Time time = 0;
@@ -178,6 +178,40 @@ private:
       addAttribute(detail);
     check(
         function(lane.writer, details.empty() ? nullptr : attributes.get(), lane.time, fields...));
+  }
+
+  /// OTF2 wants these inside a collective. It is on the communicator itself, since a rank that gets
+  /// none from a split has recorded nothing.
+  void writeLifeEvent(auto function, OTF2_CollectiveOp operation, Moment at,
+                      OTF2_CommRef communicator) {
+    definitions.communicatorsWithEvents.insert(communicator);
+    write(OTF2_EvtWriter_MpiCollectiveBegin, at, {});
+    write(function, at, {}, communicator);
+    write(OTF2_EvtWriter_MpiCollectiveEnd, at, {}, operation, communicator,
+          OTF2_COLLECTIVE_ROOT_NONE, 0, 0);
+  }
+
+  [[nodiscard]] Request requestOf(Moment at, std::uint64_t number) const {
+    return {catalogue.lanes[at.lane].process, number};
+  }
+
+  /// False if its start is not in the archive, because of a pause or a cut.
+  bool closeRequest(Moment at, std::uint64_t number) {
+    return openRequests.erase(requestOf(at, number)) != 0;
+  }
+
+  /// On an inter-communicator, only the other group names the root by its rank.
+  OTF2_CollectiveRoot rootOf(Moment at, const Collective &collective) {
+    if (!catalogue.recording.communicators[collective.communicator].remoteMembers.empty() &&
+        !membersOf(collective.communicator).empty()) {
+      if (!collective.root)
+        return OTF2_COLLECTIVE_ROOT_THIS_GROUP;
+      if (*collective.root == catalogue.lanes[at.lane].process->rank)
+        return OTF2_COLLECTIVE_ROOT_SELF;
+    }
+    const std::optional<std::uint32_t> root =
+        collective.root ? rankIn(collective.communicator, *collective.root) : std::nullopt;
+    return root.value_or(OTF2_COLLECTIVE_ROOT_NONE);
   }
 
   OTF2_LocationRef locate(const Lane &lane) {
@@ -213,18 +247,24 @@ private:
       check(OTF2_AttributeList_AddAttribute(attributes.get(), attribute, type, value));
   }
 
-  /// OTF2 names a peer by its rank in the communicator.
-  std::optional<std::uint32_t> rankIn(std::uint32_t number, std::uint32_t worldRank) {
+  /// From world ranks to those in the communicator. Empty if the archive gives it the whole job.
+  const std::map<std::uint64_t, std::uint32_t> &membersOf(std::uint32_t number) {
     const Communicator &communicator = catalogue.recording.communicators[number];
     const auto [entry, isNew] = ranksInCommunicators.try_emplace(number);
     if (isNew && hasKnownMembers(communicator, catalogue.recording.ranks))
       for (const auto *group : {&communicator.members, &communicator.remoteMembers})
         for (std::uint32_t rank = 0; rank < group->size(); ++rank)
           entry->second[(*group)[rank]] = rank;
-    if (entry->second.empty())
+    return entry->second;
+  }
+
+  /// OTF2 names a peer by its rank in the communicator.
+  std::optional<std::uint32_t> rankIn(std::uint32_t number, std::uint32_t worldRank) {
+    const auto &members = membersOf(number);
+    if (members.empty())
       return worldRank < catalogue.recording.ranks ? std::optional(worldRank) : std::nullopt;
-    const auto found = entry->second.find(worldRank);
-    return found != entry->second.end() ? std::optional(found->second) : std::nullopt;
+    const auto found = members.find(worldRank);
+    return found != members.end() ? std::optional(found->second) : std::nullopt;
   }
 
   const Catalogue &catalogue;
@@ -233,6 +273,7 @@ private:
       OTF2_AttributeList_New(), OTF2_AttributeList_Delete};
   Otf2Definitions definitions;
   std::vector<LaneState> lanes;
+  std::set<Request> openRequests;
   std::map<std::uint32_t, std::map<std::uint64_t, std::uint32_t>> ranksInCommunicators;
 };
 

@@ -1,6 +1,7 @@
 #include "tools/trace/otf2_definitions.h"
 
 #include "common/text/error.h"
+#include "tools/trace/otf2_roles.h"
 
 #include <fmt/format.h>
 
@@ -8,21 +9,6 @@
 
 namespace tickwood::trace {
 namespace {
-
-std::pair<OTF2_RegionRole, OTF2_Paradigm> roleOf(FunctionKind kind) {
-  switch (kind) {
-  case FunctionKind::Function:
-    return {OTF2_REGION_ROLE_FUNCTION, OTF2_PARADIGM_COMPILER};
-  case FunctionKind::Mpi:
-    return {OTF2_REGION_ROLE_FUNCTION, OTF2_PARADIGM_MPI};
-  case FunctionKind::OpenMp:
-    return {OTF2_REGION_ROLE_PARALLEL, OTF2_PARADIGM_OPENMP};
-  case FunctionKind::Placeholder:
-    return {OTF2_REGION_ROLE_ARTIFICIAL, OTF2_PARADIGM_MEASUREMENT_SYSTEM};
-  default:
-    return {OTF2_REGION_ROLE_CODE, OTF2_PARADIGM_USER};
-  }
-}
 
 class DefinitionWriter {
 public:
@@ -94,7 +80,7 @@ private:
     std::map<std::string, std::vector<std::uint64_t>> classes;
     for (RegionIndex number = 0; number < catalogue.regions.size(); ++number) {
       const Region &region = catalogue.regions[number];
-      const auto [role, paradigm] = roleOf(region.kind);
+      const auto [role, paradigm] = roleOf(region);
       check(OTF2_GlobalDefWriter_WriteRegion(
           writer, number, text(region.name),
           text(region.signature.empty() ? region.name : region.signature),
@@ -133,9 +119,9 @@ private:
       const Communicator &communicator = recording.communicators[number];
       const bool isKnown = hasKnownMembers(communicator, recording.ranks);
       const OTF2_GroupRef members = groupOf(isKnown ? communicator.members : everyone);
-      const OTF2_CommFlag flags = number < firstDefinedCommunicator
-                                      ? OTF2_COMM_FLAG_NONE
-                                      : OTF2_COMM_FLAG_CREATE_DESTROY_EVENTS;
+      const OTF2_CommFlag flags = used.communicatorsWithEvents.contains(number)
+                                      ? OTF2_COMM_FLAG_CREATE_DESTROY_EVENTS
+                                      : OTF2_COMM_FLAG_NONE;
       if (isKnown && !communicator.remoteMembers.empty())
         check(OTF2_GlobalDefWriter_WriteInterComm(writer, number, text(communicator.name), members,
                                                   groupOf(communicator.remoteMembers),

@@ -4,6 +4,8 @@
 
 #include <otf2/otf2.h>
 
+#include <set>
+
 namespace tickwood::trace {
 
 /// Throws Error unless the OTF2 library succeeded.
@@ -37,6 +39,7 @@ struct Otf2Definitions {
   std::vector<Location> locations;
   Numbering<std::string> strings;
   Numbering<std::pair<std::string, OTF2_Type>> attributes;
+  std::set<OTF2_CommRef> communicatorsWithEvents; ///< Of their creation or freeing.
   Time first = ~Time{0};
   Time last = 0;
 

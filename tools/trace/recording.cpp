@@ -65,9 +65,9 @@ public:
 
 private:
   void startProcess(const std::string &path, std::uint64_t version) {
-    if (version != formatVersion)
-      throw Error(fmt::format("{} has version {} of the trace format, and this Tickwood reads "
-                              "version {}; use the Tickwood that recorded it",
+    if (version == 0 || version > formatVersion)
+      throw Error(fmt::format("{} has version {} of the trace format, and this Tickwood reads up "
+                              "to version {}; use the Tickwood that recorded it",
                               path, version, formatVersion));
     recording.processes.push_back({.path = path});
   }

@@ -191,7 +191,7 @@ MessageMatcher::Channel ThreadPlayer::channel() const {
 void ThreadPlayer::playMessage(const Event &event, Moment at) {
   const MessageMatcher::Channel route = channel();
   const bool isSend = event.kind == EventKind::Send;
-  const std::uint64_t request = isSend ? 0 : event.fields[4];
+  const std::uint64_t request = event.fieldOrZero(4);
   const std::uint64_t arrow =
       isSend ? playback.matcher.send(route, at.time) : playback.matcher.receive(route, request);
   if (!isPaused)
@@ -217,13 +217,17 @@ void ThreadPlayer::playMpi(const Event &event, Moment at) {
     playback.matcher.cancel(process.rank, fields[0]);
     sink.step(at, Step::Cancel, fields[0]);
     break;
+  case EventKind::SendDone:
+    sink.step(at, Step::SendDone, fields[0]);
+    break;
   case EventKind::Collective:
     sink.collective(
         at, {.call = functionOf(fields[3]).index,
              .start = stream.before(fields[4]),
              .communicator = communicatorOf(fields[0]),
              .root = fields[1] != 0 ? std::optional<std::uint32_t>(fields[1] - 1) : std::nullopt,
-             .bytes = fields[2]});
+             .bytes = fields[2],
+             .receivedBytes = event.fieldOrZero(5)});
     break;
   case EventKind::NewCommunicator:
     sink.step(at, Step::NewCommunicator, communicatorOf(fields[0]));

@@ -74,7 +74,7 @@ struct Message {
   std::uint32_t peer; ///< In MPI_COMM_WORLD.
   std::uint32_t tag;
   std::uint64_t bytes;
-  std::uint64_t request = 0; ///< Of a receive that was posted earlier.
+  std::uint64_t request = 0; ///< Of a send or receive that does not block.
   std::uint64_t arrow = 0;   ///< The same at both ends; 0 for a receive without its send.
 };
 
@@ -84,10 +84,11 @@ struct Collective {
   std::uint32_t communicator;
   std::optional<std::uint32_t> root;
   std::uint64_t bytes;
+  std::uint64_t receivedBytes;
 };
 
 /// The MPI events that only OTF2 has a place for.
-enum class Step : std::uint8_t { Post, Cancel, NewCommunicator, FreeCommunicator };
+enum class Step : std::uint8_t { Post, Cancel, SendDone, NewCommunicator, FreeCommunicator };
 
 /// Where an event happens.
 struct Moment {
