@@ -157,11 +157,12 @@ private:
     const auto header = takeHeader<schema::PartHeader>(bytes);
     if (header.size == 0 || header.size > bytes.size())
       return false;
+    const std::string_view body = bytes.substr(0, header.size);
     // Many numbers look like a size. Stepping over the fields refutes them sooner than a checksum.
-    for (pbf_reader fields(bytes.data(), header.size); fields.next(); --workLeft)
+    for (pbf_reader fields(body.data(), body.size()); fields.next(); --workLeft)
       fields.skip();
     workLeft -= static_cast<std::int64_t>(header.size);
-    return stableHash(bytes.substr(0, header.size)) == header.checksum;
+    return stableHash(body) == header.checksum;
   } catch (const protozero::exception &) {
     return false;
   }
