@@ -29,6 +29,10 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffunction-sec
 # GCC 12 sees impossible overlaps inside std::string.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 
+# Before glibc 2.34, threads, dlsym and timers are in libraries of their own.
+find_package(Threads REQUIRED)
+link_libraries(Threads::Threads ${CMAKE_DL_LIBS} rt)
+
 if(TICKWOOD_SANITIZE)
   add_compile_options(-fsanitize=${TICKWOOD_SANITIZE} -fno-sanitize-recover=all -g)
   add_link_options(-fsanitize=${TICKWOOD_SANITIZE})

@@ -70,8 +70,10 @@ if(MPI_C_FOUND)
 endif()
 
 # What -ltickwood finds. Only a program that calls MPI loads the MPI part.
+# Code that counts the heap calls dlsym, which is in libdl before glibc 2.34.
 set(script ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libtickwood.so)
-file(GENERATE OUTPUT ${script} CONTENT "/* GNU ld script */\nINPUT(libtickwood-core.so${mpiInput})\n")
+file(GENERATE OUTPUT ${script}
+     CONTENT "/* GNU ld script */\nINPUT(libtickwood-core.so${mpiInput} AS_NEEDED(-ldl))\n")
 install(FILES ${script} DESTINATION lib)
 
 # The optional API. The build tree gets copies, to serve as an install.
