@@ -18,7 +18,7 @@
 namespace tickwood {
 namespace {
 
-constexpr std::size_t maxTreeRows = 24;
+constexpr std::size_t maxTreeRows = 30;
 constexpr std::size_t maxStages = 8;
 constexpr std::size_t maxUnevenFunctions = 4;
 constexpr std::size_t maxOpenStacks = 3;
@@ -157,6 +157,8 @@ private:
   std::string callsCell(std::uint64_t calls, FunctionIndex function) {
     const bool isPartial = function != noFunction && profile.functions[function].isPartial();
     showsPartial |= isPartial;
+    if (calls == 0 && function != noFunction && profile.functions[function].folded)
+      return "-";
     return fmt::format("{}{}", isPartial ? ">" : "", calls);
   }
 
@@ -206,7 +208,10 @@ private:
 
   std::string labelOf(const OutlineRow &row) {
     if (row.kind == OutlineRow::Kind::Path)
-      return names[tree[row.path].function];
+      return names[tree[row.path].function] +
+             (row.unlistedCallees > 0
+                  ? fmt::format("  (+{})", counted(row.unlistedCallees, "callee"))
+                  : "");
     return fmt::format("({})", counted(row.pathCount, row.kind == OutlineRow::Kind::Others
                                                           ? "other function"
                                                           : "more level"));
@@ -216,7 +221,8 @@ private:
     TextTable table({"total", "%", "self", "calls", "function"});
     for (const OutlineRow &row : outline)
       table.add({timeCell(row.times.total), shareCell(row.times.total), timeCell(row.times.self),
-                 callsCell(row.calls, row.pathCount == 1 ? tree[row.path].function : noFunction),
+                 callsCell(row.calls, row.kind == OutlineRow::Kind::Path ? tree[row.path].function
+                                                                         : noFunction),
                  indentation(indentStep * row.depth) + labelOf(row)},
                 row.kind == OutlineRow::Kind::Path ? Ink::Plain : Ink::Faint);
     writeTable("Call tree", table);

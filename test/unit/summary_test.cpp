@@ -1,11 +1,13 @@
 #include "common/analysis/queries.h"
 #include "common/analysis/summary.h"
+#include "common/analysis/tree_outline.h"
 #include "common/model/merge.h"
 #include "test/unit/timed_metrics.h"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <random>
 
 namespace tickwood {
 namespace {
@@ -108,6 +110,50 @@ TEST_F(Summary, FoldsAWideTree) {
     call(main, "f" + std::to_string(callee), timed(callee == 77 ? 1 : 0.001));
   EXPECT_TRUE(shows("1    f77\n"));
   EXPECT_TRUE(shows("(19997 other functions)"));
+}
+
+TEST_F(Summary, BreaksUpALargeRestBeforeItFollowsSmallChains) {
+  const PathIndex main = call(rootPath, "main", timed(0));
+  for (int chain = 0; chain < 4; ++chain)
+    for (PathIndex path = main, level = 0; level < 12; ++level)
+      path = call(path, "c" + std::to_string((100 * chain) + level), timed(level == 11 ? 10 : 0));
+  for (int callee = 0; callee < 38; ++callee)
+    call(main, "f" + std::to_string(callee), timed(1.6));
+  EXPECT_TRUE(shows(" c311\n"));
+  EXPECT_TRUE(shows(" f15\n"));
+}
+
+TEST_F(Summary, ShowsAForkInAChain) {
+  for (PathIndex path = rootPath, level = 0; level < 60; ++level) {
+    path = call(path, "f" + std::to_string(level), timed(level == 59 ? 97 : 0));
+    if (level == 30)
+      call(path, "branch", timed(3));
+  }
+  EXPECT_TRUE(shows(" f30\n"));
+  EXPECT_TRUE(shows(" branch\n"));
+}
+
+TEST(Outline, AddsUpInAnyTree) {
+  std::mt19937 random(17);
+  for (int round = 0; round < 200; ++round) {
+    CallTree tree;
+    const PathIndex reach = 1 + (random() % 12); // A short one makes a deep tree.
+    for (FunctionIndex function = 0; function < 300; ++function)
+      tree.add(tree.size() - 1 - (random() % std::min(reach, tree.size())), function,
+               timed(random() % 9 == 0 ? static_cast<double>(1 + (random() % 1000)) : 0.1));
+    const std::vector<PathTimes> times = pathTimes(tree);
+    const std::vector<OutlineRow> rows = outlineTree({}, tree, times, {.maxRows = 24});
+    EXPECT_LE(rows.size(), 24U);
+    EXPECT_GE(rows.size(), 12U);
+    for (auto row = rows.begin(); row != rows.end(); ++row) {
+      double sum = row->times.self.seconds;
+      for (auto below = row + 1; below != rows.end() && below->depth > row->depth; ++below)
+        sum += below->depth == row->depth + 1 ? below->times.total.seconds : 0;
+      if (row->kind != OutlineRow::Kind::Others && row->unlistedCallees == 0) {
+        ASSERT_NEAR(sum / row->times.total.seconds, 1, 0.0031) << round;
+      }
+    }
+  }
 }
 
 TEST_F(Summary, BlamesTheRankThatOthersWaitFor) {
