@@ -6,36 +6,41 @@
 #include "common/text/text.h"
 
 #include <algorithm>
-#include <array>
+#include <optional>
+#include <unordered_set>
 
 namespace tickwood {
 namespace {
 
 /// Each namesake is spelt in every form, so past this many, only the wanted ones count.
 constexpr std::size_t maxNamesakes = 1000;
+constexpr std::size_t maxArguments = 12;
 
 enum class Tag : std::uint8_t { None, File, Directory, Digest, Path };
 
 struct Form {
   TemplateArguments arguments = TemplateArguments::Drop;
+  /// Counts through the name's lists of template arguments. The others are left out.
+  std::optional<std::size_t> onlyArgument;
   bool parameters = false;
   Tag tag = Tag::None;
-  std::size_t stretch = 1; ///< Multiplies the limit on length.
 };
 
 /// For namesakes, in the order in which they are tried.
-constexpr std::array<Form, 10> longerForms{{
-    {.arguments = TemplateArguments::Keep},
-    {.parameters = true},
-    {.tag = Tag::File},
-    {.arguments = TemplateArguments::Keep, .parameters = true},
-    {.tag = Tag::Directory},
-    {.arguments = TemplateArguments::Keep, .parameters = true, .tag = Tag::Directory},
-    {.arguments = TemplateArguments::Keep, .parameters = true, .stretch = 2},
-    {.tag = Tag::Digest},
-    {.tag = Tag::Path},
-    {.arguments = TemplateArguments::Keep, .parameters = true, .tag = Tag::Path},
-}};
+std::vector<Form> longerForms() {
+  constexpr auto keep = TemplateArguments::Keep;
+  std::vector<Form> forms{{.arguments = keep}, {.parameters = true}};
+  for (std::size_t argument = 0; argument < maxArguments; ++argument)
+    forms.push_back({.arguments = keep, .onlyArgument = argument});
+  forms.insert(forms.end(), {{.tag = Tag::File},
+                             {.arguments = keep, .parameters = true},
+                             {.tag = Tag::Directory},
+                             {.arguments = keep, .parameters = true, .tag = Tag::Directory},
+                             {.tag = Tag::Digest},
+                             {.tag = Tag::Path},
+                             {.arguments = keep, .parameters = true, .tag = Tag::Path}});
+  return forms;
+}
 
 std::string tagOf(const Function &function, Tag tag) {
   const std::string_view file = function.file;
@@ -54,65 +59,140 @@ std::string tagOf(const Function &function, Tag tag) {
   return {};
 }
 
-/// Cuts `text` to about `limit` by leaving out scopes, as the outermost and innermost say most:
-/// `lib::...::Lexer::scan`. What follows `nameLength` is parameters.
-std::string abbreviate(std::string text, std::size_t nameLength, std::size_t limit) {
+/// Calls `visit(position, depth in template arguments)` for each character of `name`. A bracket is
+/// at the depth of what is outside it.
+void visitDepths(std::string_view name, auto visit) {
+  int depth = 0;
+  for (std::size_t at = 0; at < name.size(); ++at) {
+    const std::string_view before = name.substr(0, at);
+    const bool isOperator = before.ends_with("operator") || before.ends_with("operator-") ||
+                            (before.ends_with("operator<") && name[at] == '<') ||
+                            before.ends_with("operator>") || before.ends_with("operator<=");
+    depth -= static_cast<int>(!isOperator && depth > 0 && (name[at] == '>' || name[at] == ')'));
+    visit(at, depth);
+    depth += static_cast<int>((!isOperator && name[at] == '<') || name[at] == '(');
+  }
+}
+
+/// `name` with one of its template arguments, itself without any: `write<..., Box<...>, ...>`.
+/// Empty if it has too few.
+std::string withOneArgument(std::string_view name, std::size_t wanted) {
+  std::string result;
+  std::size_t argument = 0;
+  int lastDepth = 0;
+  visitDepths(name, [&](std::size_t at, int depth) {
+    const bool separates = depth == 1 && name[at] == ',';
+    argument += static_cast<std::size_t>(separates || (depth == 0 && lastDepth > 0));
+    lastDepth = depth;
+    const bool isBesideWanted = separates && argument == wanted + 1;
+    if (isBesideWanted)
+      result += ", ";
+    if (depth == 0 || (depth == 1 && argument == wanted && !isBesideWanted))
+      result += name[at];
+    else if (!result.ends_with(ellipsis))
+      result += ellipsis;
+  });
+  return argument > wanted ? result : "";
+}
+
+/// Leaves out scopes until `text` fits `limit`, the outermost last: `lib::...::Lexer::scan`. The
+/// function's own name and its class stay. What follows `nameLength` is parameters.
+std::string withFewerScopes(std::string text, std::size_t nameLength, std::size_t limit) {
   if (text.size() <= limit)
     return text;
   std::vector<std::size_t> separators;
-  int depth = 0;
-  for (std::size_t at = 0; at + 1 < nameLength; ++at) {
-    depth += static_cast<int>(text[at] == '<') - static_cast<int>(text[at] == '>');
+  visitDepths(std::string_view(text).substr(0, nameLength), [&](std::size_t at, int depth) {
     if (depth == 0 && text[at] == ':' && text[at + 1] == ':')
       separators.push_back(at);
-  }
-  // A function's class stays, and a small overrun is better than a cut through a word.
-  const std::size_t tolerated = limit + limit / 2;
-  for (std::size_t next = 1; next + 1 < separators.size(); ++next) {
-    const std::size_t start = separators.front() + 2;
-    const std::size_t length = separators[next] - start;
-    if (text.size() - length + ellipsis.size() <=
-        (next + 2 == separators.size() ? tolerated : limit))
-      return length > ellipsis.size() ? text.replace(start, length, ellipsis) : text;
-  }
-  return text.size() <= tolerated ? text : elide(std::move(text), limit);
+  });
+  if (separators.size() < 2)
+    return text;
+  // These say less than the library's name does.
+  if (const std::string_view scope(text.data(), separators.back());
+      !scope.ends_with("::detail") && !scope.ends_with("::internal"))
+    separators.pop_back();
+  const std::size_t start = separators.front() + 2;
+  for (const std::size_t end : std::span(separators).subspan(1))
+    if (text.size() - (end - start) + ellipsis.size() <= limit)
+      return text.replace(start, end - start, ellipsis);
+  return separators.back() > ellipsis.size() ? text.replace(0, separators.back(), ellipsis) : text;
 }
 
-std::string spell(const Function &function, const Form &form, std::size_t limit) {
-  std::string name = shortName(function.name, form.arguments);
-  const std::size_t nameLength = name.size();
-  if (form.parameters)
-    name += shortParameters(function.name, function.signature, form.arguments);
-  return TaggedName{abbreviate(std::move(name), nameLength, limit * form.stretch),
-                    tagOf(function, form.tag)}
-      .joined();
-}
+/// A small overrun is better than a cut through a word.
+std::size_t tolerated(std::size_t limit) { return limit + (limit / 2); }
+
+/// Spells one function in any form.
+class Speller {
+public:
+  Speller(const Function &function, std::size_t limit) : function(function), limit(limit) {}
+
+  [[nodiscard]] std::string plain() const {
+    std::string name = tidyName(TemplateArguments::Drop);
+    const std::size_t length = name.size();
+    name = withFewerScopes(std::move(name), length, limit);
+    if (const std::size_t own = name.rfind("::"); name.size() > tolerated(limit) && own != notFound)
+      name.replace(0, own, ellipsis);
+    return name.size() > tolerated(limit) ? elide(std::move(name), limit) : name;
+  }
+
+  /// Empty if the form does not apply, or is too long.
+  std::string in(const Form &form) {
+    const bool keepsArguments = form.arguments == TemplateArguments::Keep;
+    const std::string tag = tagOf(function, form.tag);
+    if (!keepsArguments && !form.parameters)
+      return TaggedName{plain(), tag}.joined();
+    if (keepsArguments && withArguments.empty())
+      withArguments = tidyName(TemplateArguments::Keep);
+    std::string name = keepsArguments ? withArguments : tidyName(TemplateArguments::Drop);
+    if (form.onlyArgument)
+      name = withOneArgument(name, *form.onlyArgument);
+    const std::size_t length = name.size();
+    if (form.parameters)
+      name += shortParameters(function.name, function.signature, form.arguments);
+    name = withFewerScopes(std::move(name), length, limit);
+    return name.empty() || name.size() > tolerated(limit) ? "" : TaggedName{name, tag}.joined();
+  }
+
+private:
+  /// The name of a region or stage is the user's own text, and not C++.
+  [[nodiscard]] std::string tidyName(TemplateArguments arguments) const {
+    return function.kind == FunctionKind::Region || function.kind == FunctionKind::Stage
+               ? printable(function.name)
+               : shortName(function.name, arguments);
+  }
+
+  const Function &function;
+  std::size_t limit;
+  std::string withArguments;
+};
 
 using Names = std::unordered_map<FunctionIndex, std::string>;
 
 /// Names the functions of `group` that have an entry in `names`. All share the name `plain`.
 void nameNamesakes(const FunctionTable &functions, std::span<const FunctionIndex> group,
                    const std::string &plain, std::size_t limit, Names &names) {
-  std::vector<FunctionIndex> unnamed;
-  std::ranges::copy_if(group, std::back_inserter(unnamed),
-                       [&](FunctionIndex function) { return names.contains(function); });
-  for (const Form &form : longerForms) {
+  std::vector<Speller> spellers;
+  std::vector<std::size_t> unnamed; // Places in the group.
+  for (const FunctionIndex function : group) {
+    if (names.contains(function))
+      unnamed.push_back(spellers.size());
+    spellers.emplace_back(functions[function], limit);
+  }
+  std::unordered_set<std::string> taken{plain, ""};
+  for (const Form &form : longerForms()) {
     if (unnamed.empty())
       return;
+    std::vector<std::string> spellings;
     std::unordered_map<std::string, unsigned> uses;
-    for (const FunctionIndex function : unnamed) {
-      names[function] = spell(functions[function], form, limit);
-      uses[names[function]] = 0;
-    }
-    for (const FunctionIndex function : group)
-      if (const auto use = uses.find(spell(functions[function], form, limit)); use != uses.end())
-        ++use->second;
-    std::erase_if(unnamed, [&](FunctionIndex function) {
-      return names[function] != plain && uses[names[function]] == 1;
+    for (Speller &speller : spellers)
+      ++uses[spellings.emplace_back(speller.in(form))];
+    std::erase_if(unnamed, [&](std::size_t place) {
+      const std::string &name = names[group[place]] = spellings[place];
+      return uses[name] == 1 && taken.insert(name).second;
     });
   }
-  for (unsigned copy = 0; const FunctionIndex function : unnamed)
-    names[function] = TaggedName{plain, std::string(copyTag) + std::to_string(++copy)}.joined();
+  for (unsigned copy = 0; const std::size_t place : unnamed)
+    names[group[place]] = TaggedName{plain, std::string(copyTag) + std::to_string(++copy)}.joined();
 }
 
 } // namespace
@@ -136,11 +216,11 @@ std::vector<std::string> displayNames(const FunctionTable &functions,
   std::unordered_map<std::string, std::vector<FunctionIndex>> groups;
   for (const FunctionIndex function : wanted)
     if (const auto [entry, isNew] = names.try_emplace(function); isNew) {
-      entry->second = spell(functions[function], {}, limit);
+      entry->second = Speller(functions[function], limit).plain();
       groups[entry->second].push_back(function);
     }
   for (const FunctionIndex function : rivals)
-    if (const auto group = groups.find(spell(functions[function], {}, limit));
+    if (const auto group = groups.find(Speller(functions[function], limit).plain());
         group != groups.end() && group->second.size() < maxNamesakes && !names.contains(function))
       group->second.push_back(function);
   for (const auto &[plain, group] : groups)

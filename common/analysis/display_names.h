@@ -14,7 +14,7 @@ inline constexpr std::size_t unlimitedName = std::size_t{1} << 30;
 
 /// A short name for each of `wanted`, which differs from the others' and from those of `rivals`.
 /// Template arguments, parameters or the file come back only where they tell two apart.
-/// Names much longer than `limit` lose their middle. Each can be pasted into a filter.
+/// Names longer than `limit` lose their outer scopes. Each can be pasted into a filter.
 std::vector<std::string> displayNames(const FunctionTable &functions,
                                       std::span<const FunctionIndex> wanted,
                                       std::span<const FunctionIndex> rivals, std::size_t limit,

@@ -29,50 +29,89 @@ public:
   }
 
 private:
+  /// A name, or an argument or parameter within one, that is being written.
+  struct Item {
+    std::size_t start = 0;
+    std::size_t lastWord = 0; ///< What comes before may be a return type.
+    bool isOperator = false;  ///< Its name may hold spaces.
+    // Of its latest parameter list.
+    std::size_t functionName = 0;
+    std::size_t parameters = notFound;
+  };
+
   void step() {
     if (isWordCharacter(rest.front())) {
-      if (!skip("__cxx11::") && !skip("__1::"))
-        tidy += takeWord();
+      if (skip("__cxx11::") || skip("__1::"))
+        return;
+      const std::string_view word = takeWord();
+      items.back().isOperator |= word == "operator";
+      tidy += word;
     } else if (skip("::")) {
-      dropEnclosingParameters();
+      reduceEnclosingFunction();
       tidy += "::";
     } else if (skip("[abi:")) {
       skipPast(']');
     } else if (skip("'lambda")) {
       // They are numbered: 'lambda', 'lambda0', 'lambda1'.
       writeLambda(rest.starts_with('\'') ? 1 : takeNumber() + 2);
-    } else if (rest.starts_with("$_") && afterDigits(rest.substr(2)).starts_with(callOperator)) {
+    } else if (startsUnnamedLambda()) {
       skip("$_");
       writeLambda(takeNumber() + 1);
     } else if (arguments == TemplateArguments::Drop && opensArguments()) {
       skipBrackets();
     } else if (!skip("(anonymous namespace)::")) {
-      tidy += take(1);
+      copySign();
     }
   }
 
-  /// Turns `outer(int) const`, just before a `::`, into `outer`.
-  void dropEnclosingParameters() {
+  void copySign() {
+    const bool opens = opensArguments() || rest.starts_with('(');
+    const char sign = take(1).front();
+    Item &item = items.back();
+    if (sign == '(' && !tidy.ends_with("operator")) {
+      item.functionName = item.lastWord;
+      item.parameters = tidy.size();
+      item.isOperator = false;
+    }
+    tidy += sign;
+    if (opens || (sign == ' ' && tidy.ends_with(", "))) {
+      (opens ? items.emplace_back() : item) = {.start = tidy.size(), .lastWord = tidy.size()};
+    } else if (sign == ' ' && !item.isOperator) {
+      item.lastWord = tidy.size();
+    } else if ((sign == ')' || sign == '>') && items.size() > 1) {
+      items.pop_back();
+    }
+  }
+
+  /// Turns `void outer(int) const`, just before a `::`, into `outer`.
+  void reduceEnclosingFunction() {
     std::string_view scope = tidy;
     for (const std::string_view qualifier : {" &&"sv, " &"sv, " volatile"sv, " const"sv})
       if (scope.ends_with(qualifier))
         scope.remove_suffix(qualifier.size());
-    if (!scope.ends_with(')'))
+    Item &item = items.back();
+    if (!scope.ends_with(')') || item.parameters == notFound)
       return;
-    for (int depth = 0; !scope.empty();) {
-      depth += static_cast<int>(scope.back() == ')') - static_cast<int>(scope.back() == '(');
-      scope.remove_suffix(1);
-      if (depth == 0)
-        break;
-    }
-    tidy.resize(scope.size());
+    tidy.resize(item.parameters);
+    tidy.erase(item.start, item.functionName - item.start);
+    item = {.start = item.start, .lastWord = item.start};
+  }
+
+  /// Clang calls any unnamed type `$_0`. One with a member that no lambda has is a struct.
+  [[nodiscard]] bool startsUnnamedLambda() const {
+    if (!rest.starts_with("$_") || (!tidy.empty() && isWordCharacter(tidy.back())))
+      return false;
+    const std::string_view member = afterDigits(rest.substr(2));
+    return member.size() + 2 < rest.size() &&
+           (!member.starts_with("::") || member.starts_with("::operator") ||
+            member.starts_with(thunk));
   }
 
   void writeLambda(std::uint64_t number) {
-    tidy += fmt::format("{{lambda{}}}", number);
     skip("'");
     while (rest.starts_with('<') || rest.starts_with('('))
       skipBrackets();
+    tidy += fmt::format("{{lambda{}{}}}", number, skip(thunk) ? " by pointer" : "");
     skip(callOperator);
   }
 
@@ -139,6 +178,8 @@ private:
   void skipPast(char end) { take(std::min(rest.find(end), rest.size()) + 1); }
 
   static constexpr std::string_view callOperator = "::operator()";
+  static constexpr std::string_view thunk = "::__invoke"; ///< What a pointer to a lambda calls.
+  std::vector<Item> items{Item{}};                        ///< The innermost is last.
   std::string_view rest;
   TemplateArguments arguments;
   std::string tidy;

@@ -9,8 +9,8 @@ namespace tickwood {
 
 enum class TemplateArguments : bool { Drop, Keep };
 
-/// A demangled name without ABI tags, anonymous and inline namespaces, or the parameters of an
-/// enclosing function. A lambda reads `outer::{lambda1}`. The result is printable.
+/// A demangled name without ABI tags, anonymous and inline namespaces, or the parameters and return
+/// type of an enclosing function. A lambda reads `outer::{lambda1}`. The result is printable.
 std::string shortName(std::string_view name, TemplateArguments arguments = TemplateArguments::Drop);
 
 /// What follows `name` in `signature`, tidied likewise: `(int, Mesh&) const`. Empty in C.

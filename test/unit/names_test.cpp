@@ -53,11 +53,25 @@ TEST(ShortName, DropsWhatTheSourceDoesNotSpell) {
       {"main::$_0::operator()", "main::{lambda1}"},
       {"A::f(int (*)()) const::'lambda0'(B<int>)::operator()<int>", "A::f::{lambda2}"},
       {"f()::'lambda'()::operator()() const::'lambda'()::operator()", "f::{lambda1}::{lambda1}"},
+      {"void A::f<int>(int)::'lambda'()::operator()", "A::f::{lambda1}"},
+      {"std::pair<int, int> const& f<int>() const::$_1::operator()", "f::{lambda2}"},
+      {"decltype(g(fp)) f<int>(int)::Local::run", "f::Local::run"},
+      {"auto f()::$_0::operator()<int>(int) const::'lambda'()::operator()",
+       "f::{lambda1}::{lambda1}"},
+      {"bool operator<<int>(A, B)::'lambda'()::operator()", "operator<::{lambda1}"},
+      {"A::operator unsigned long() const::'lambda'()::operator()",
+       "A::operator unsigned long::{lambda1}"},
+      {"void A::operator()<int>(int)::'lambda'()::operator()", "A::operator()::{lambda1}"},
+      {"main::$_0::__invoke", "main::{lambda1 by pointer}"},
+      {"f()::'lambda0'(int)::__invoke", "f::{lambda2 by pointer}"},
+      {"$_0::size", "$_0::size"},
       {"(other paths)", "(other paths)"},
       {"<unknown>", "<unknown>"},
   };
   for (const auto &[name, expected] : cases)
     EXPECT_EQ(shortName(name), expected);
+  EXPECT_EQ(shortName("run<int, void f<char>(char)::$_0>", TemplateArguments::Keep),
+            "run<int, f<char>::{lambda1}>");
 }
 
 TEST(Printable, EscapesControlCharactersAndStrayBytes) {
@@ -79,6 +93,23 @@ TEST(DisplayNames, AddBackOnlyWhatTellsNamesakesApart) {
 TEST(DisplayNames, LeaveOutMiddleScopesFirst) {
   EXPECT_EQ(namesOf({declared("library::a_versioned_namespace_v3::detail::Lexer<int>::scan")}),
             Strings{"library::...::detail::Lexer::scan"});
+}
+
+TEST(DisplayNames, KeepTheFunctionAndTheArgumentThatDiffers) {
+  const std::string type = "la::Expression<la::Block<double, -1, -1>, la::Block<double, -1, -1>>";
+  EXPECT_EQ(namesOf({declared("Op<3, " + type + ">::eval"), declared("Op<4, " + type + ">::eval"),
+                     declared("put<" + type + ", int, 0>"), declared("put<" + type + ", long, 0>"),
+                     declared("add<" + type + ">"), declared("add<la::Matrix<" + type + ">>"),
+                     declared("a_library::a_class_with_a_long_name::and_its_method")}),
+            (Strings{"Op<3, ...>::eval", "Op<4, ...>::eval", "put<..., int, ...>",
+                     "put<..., long, ...>", "add<la::Expression<...>>", "add<la::Matrix<...>>",
+                     "...::a_class_with_a_long_name::and_its_method"}));
+}
+
+TEST(DisplayNames, LeaveTheTextOfARegionAlone) {
+  EXPECT_EQ(namesOf({{.name = "read <config>", .kind = FunctionKind::Region},
+                     {.name = "fill vector<int> f()::x", .kind = FunctionKind::Stage}}),
+            (Strings{"read <config>", "fill vector<int> f()::x"}));
 }
 
 TEST(DisplayNames, StayShortAndDistinctWhateverTheNames) {
