@@ -29,7 +29,10 @@
 
 // RUN: tickwood report --why idle | FileCheck %s --check-prefix=IDLE
 // RUN: tickwood report --why absent | FileCheck %s --check-prefix=ABSENT
-// IDLE: never called
+// RUN: tickwood report --why pow | FileCheck %s --check-prefix=LIBRARY --implicit-check-not=include
+// IDLE: never called or, if it is inline
+// IDLE-NEXT: the linker chose the uninstrumented copy
+// LIBRARY: The C library has a function of this name
 // ABSENT: absent was not compiled in
 
 // The rule that it suggests works.
