@@ -4,7 +4,6 @@
 #include "common/text/text.h"
 #include "tools/html/html.h"
 #include "tools/output.h"
-#include "tools/profile_input.h"
 
 #include <fmt/format.h>
 
@@ -21,10 +20,6 @@ constexpr std::size_t maxShownCallers = 4;
 
 std::string signedSeconds(double seconds) {
   return (seconds < 0 ? "-" : "+") + formatSeconds(std::abs(seconds));
-}
-
-std::string signedPercent(double before, double after) {
-  return before > 0 ? fmt::format("{:+.1f}%", 100 * (after - before) / before) : "new";
 }
 
 class DiffText {
@@ -76,7 +71,7 @@ private:
     return {signedSeconds(change.selfGain()),
             after.calls == 0 && after.self.seconds == 0
                 ? "gone"
-                : signedPercent(before.self.seconds, after.self.seconds),
+                : formatChange(before.self.seconds, after.self.seconds),
             formatTime(before.self),
             formatTime(after.self),
             change.totalChanged ? signedSeconds(change.totalGain()) : "",
@@ -124,25 +119,14 @@ std::string describeRun(char letter, const std::string &file, const Profile &pro
                      elide(printable(profile.run.command), nameLimit));
 }
 
-Profile loadShown(const std::string &path, const std::string &output) {
-  requireOtherFile(output, path);
-  Profile profile = loadProfile(path);
-  narrow(profile, {});
-  return profile;
-}
-
 } // namespace
 
 std::string formatComparison(const Profile &before, const Profile &after,
                              const Comparison &comparison, const DiffOptions &options) {
   const bool isTimed = before.run.timing != Timing::Off && after.run.timing != Timing::Off;
-  const Change &wall = comparison.wallTime;
   std::string text =
       describeRun('A', options.before, before) + describeRun('B', options.after, after);
-  text += fmt::format("Wall time: {} to {} ({}{}).\n", formatTime(wall.before.total),
-                      formatTime(wall.after.total),
-                      signedPercent(wall.before.total.seconds, wall.after.total.seconds),
-                      wall.totalChanged ? "" : ", within noise");
+  text += describeWallTime(comparison.wallTime) + '\n';
   if (!isTimed)
     text += "Timing was off in a run, so only calls are compared.\n";
   else if (std::max(before.totals.ranks, after.totals.ranks) > 1)
@@ -161,8 +145,10 @@ std::optional<std::string> findRegression(const Comparison &comparison, double p
     return change.totalChanged && before > 0 && change.totalGain() > before * percent / 100;
   };
   const auto describe = [&](std::string_view what, const Change &change) {
-    return fmt::format("{} is slower by {:.1f}%, which is above the limit of {}%", what,
-                       100 * change.totalGain() / change.before.total.seconds, percent);
+    const std::string growth =
+        formatChange(change.before.total.seconds, change.after.total.seconds);
+    return fmt::format("{} is slower by {}, which is above the limit of {}%", what,
+                       growth.substr(growth.starts_with('+') ? 1 : 0), percent);
   };
   if (isPast(comparison.wallTime))
     return describe("the run", comparison.wallTime);
@@ -174,11 +160,10 @@ std::optional<std::string> findRegression(const Comparison &comparison, double p
 }
 
 bool runDiff(DiffOptions options) {
-  const Profile before = loadShown(options.before, options.output);
-  const Profile after = loadShown(options.after, options.output);
+  const Profile before = loadShownProfile(options.before, options.output);
+  const Profile after = loadShownProfile(options.after, options.output);
   const Comparison comparison = compareProfiles(before, after);
-  if (const std::optional<Terminal> terminal = terminalAt(options.output))
-    options.view.colour = terminal->colour;
+  fitToTerminal(options.view, options.output);
   writeOutput(options.output, [&](std::ostream &out) {
     if (options.format == "html")
       writeComparisonHtml({options.before, before}, {options.after, after}, comparison,

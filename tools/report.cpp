@@ -110,14 +110,26 @@ void writeReport(Profile profile, const ReportOptions &options, std::ostream &ou
   (options.rows == Rows::Paths ? writePathCsv : format.write)(profile, view, out);
 }
 
-void runReport(ReportOptions options) {
-  const std::optional<Terminal> terminal = terminalAt(options.output);
-  if (formatOf(options).isBinary && terminal)
-    throw Error("--format " + options.format + " is binary; name a file with -o");
+Profile loadShownProfile(const std::string &path, const std::string &output) {
+  requireOtherFile(output, path);
+  Profile profile = loadProfile(path);
+  narrow(profile, {});
+  return profile;
+}
+
+bool fitToTerminal(View &view, const std::string &output) {
+  const std::optional<Terminal> terminal = terminalAt(output);
   if (terminal) {
-    options.view.width = terminal->width;
-    options.view.colour = terminal->colour;
+    view.width = terminal->width;
+    view.colour = terminal->colour;
   }
+  return terminal.has_value();
+}
+
+void runReport(ReportOptions options) {
+  const bool isTerminal = fitToTerminal(options.view, options.output);
+  if (formatOf(options).isBinary && isTerminal)
+    throw Error("--format " + options.format + " is binary; name a file with -o");
   const std::string path = profileOrNewest(options.file);
   requireOtherFile(options.output, path);
   Profile profile = loadProfile(path);

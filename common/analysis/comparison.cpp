@@ -1,11 +1,13 @@
 #include "common/analysis/comparison.h"
 
-#include "common/text/hash.h"
-#include "common/text/paths.h"
+#include "common/analysis/matching.h"
+#include "common/analysis/text_table.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <unordered_set>
 
 namespace tickwood {
 namespace {
@@ -15,20 +17,6 @@ constexpr double noiseOfItself = 0.02;
 constexpr double noiseOfRun = 0.005;
 constexpr double noiseSeconds = 0.001;
 
-std::string_view signatureOf(const Function &function) {
-  return function.signature.empty() ? function.name : function.signature;
-}
-
-using Signatures = std::unordered_set<std::string_view>;
-
-void addSharedSignatures(const FunctionTable &functions, Signatures &shared) {
-  std::unordered_map<std::string_view, std::string_view> files;
-  for (const Function &function : functions)
-    if (function.hooked &&
-        files.try_emplace(signatureOf(function), function.file).first->second != function.file)
-      shared.insert(signatureOf(function));
-}
-
 Cost costPerRank(Cost cost, const Totals &totals) {
   for (Time *time : {&cost.total, &cost.self}) {
     time->seconds = perRank(time->seconds, totals);
@@ -37,16 +25,8 @@ Cost costPerRank(Cost cost, const Totals &totals) {
   return cost;
 }
 
-void addRun(Comparison &comparison, const Profile &profile, const Signatures &shared,
-            Cost Change::*side) {
-  std::vector<FunctionIndex> functionMap;
-  for (Function function : profile.functions) {
-    std::string key(signatureOf(function));
-    if (shared.contains(key))
-      key += baseName(function.file);
-    function.id = stableHash(key);
-    functionMap.push_back(comparison.functions.add(std::move(function)));
-  }
+void addRun(Comparison &comparison, const Profile &profile,
+            std::span<const FunctionIndex> functionMap, Cost Change::*side) {
   CallTree tree;
   tree.merge(profile.totals.tree, functionMap);
   const std::vector<PathTimes> times = pathTimes(tree);
@@ -70,26 +50,46 @@ void addRun(Comparison &comparison, const Profile &profile, const Signatures &sh
   (comparison.wallTime.*side).total.seconds = profile.totals.wallTime.max;
 }
 
+Noise noiseOf(const Time &before, const Time &after, double runSeconds) {
+  const Time both{.variance = before.variance + after.variance};
+  const std::array<Noise, 4> bounds{{{both.error(), Noise::Kind::SamplingError},
+                                     {noiseOfItself * before.seconds, Noise::Kind::ShareOfItself},
+                                     {noiseOfRun * runSeconds, Noise::Kind::ShareOfRun},
+                                     {noiseSeconds, Noise::Kind::Floor}}};
+  return std::ranges::max(bounds, {}, &Noise::seconds);
+}
+
 void judge(Change &change, double runSeconds) {
-  const auto differ = [&](const Time &before, const Time &after) {
-    const Time both{.variance = before.variance + after.variance};
-    return std::abs(after.seconds - before.seconds) >
-           std::max({both.error(), noiseOfItself * before.seconds, noiseOfRun * runSeconds,
-                     noiseSeconds});
-  };
-  change.totalChanged = differ(change.before.total, change.after.total);
-  change.selfChanged = differ(change.before.self, change.after.self);
+  change.totalNoise = noiseOf(change.before.total, change.after.total, runSeconds);
+  change.selfNoise = noiseOf(change.before.self, change.after.self, runSeconds);
+  change.totalChanged = std::abs(change.totalGain()) > change.totalNoise.seconds;
+  change.selfChanged = std::abs(change.selfGain()) > change.selfNoise.seconds;
 }
 
 } // namespace
 
+std::string Noise::reason(Kind kind) {
+  const std::array<std::string, kindCount> reasons{
+      "the error of sampling", fmt::format("{}% of its time in A", 100 * noiseOfItself),
+      fmt::format("{}% of run A", 100 * noiseOfRun), "the least change that counts"};
+  return reasons[static_cast<std::size_t>(kind)];
+}
+
+std::string describeWallTime(const Change &wall) {
+  const auto &[before, after] = std::tie(wall.before.total, wall.after.total);
+  return fmt::format("Wall time: {} to {} ({}{}).", formatTime(before), formatTime(after),
+                     formatChange(before.seconds, after.seconds),
+                     wall.totalChanged ? ""
+                                       : fmt::format(", within noise of {}, {}",
+                                                     formatSeconds(wall.totalNoise.seconds),
+                                                     Noise::reason(wall.totalNoise.kind)));
+}
+
 Comparison compareProfiles(const Profile &before, const Profile &after) {
-  Signatures shared;
-  addSharedSignatures(before.functions, shared);
-  addSharedSignatures(after.functions, shared);
-  Comparison comparison;
-  addRun(comparison, before, shared, &Change::before);
-  addRun(comparison, after, shared, &Change::after);
+  Matching matching = matchFunctions(before, after);
+  Comparison comparison{.functions = std::move(matching.functions)};
+  addRun(comparison, before, matching.before, &Change::before);
+  addRun(comparison, after, matching.after, &Change::after);
   std::erase_if(comparison.byFunction,
                 [](const Change &change) { return change.function == noFunction; });
   std::ranges::sort(comparison.byFunction, std::greater{}, &Change::selfGain);

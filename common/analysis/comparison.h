@@ -13,11 +13,25 @@ struct Cost {
   Time self;
 };
 
+/// How much a time may differ between two runs of the same code.
+struct Noise {
+  /// The bound that was the widest.
+  enum class Kind : std::uint8_t { SamplingError, ShareOfItself, ShareOfRun, Floor };
+  static constexpr std::size_t kindCount = 4;
+
+  double seconds = 0;
+  Kind kind = Kind::Floor;
+
+  static std::string reason(Kind kind);
+};
+
 /// A function or path that one run lacks has a zero Cost there.
 struct Change {
   FunctionIndex function = noFunction; ///< Into Comparison::functions.
   Cost before;
   Cost after;
+  Noise totalNoise;
+  Noise selfNoise;
   /// Whether the change is larger than noise and the errors of estimates.
   bool totalChanged = false;
   bool selfChanged = false;
@@ -27,7 +41,7 @@ struct Change {
 };
 
 struct Comparison {
-  /// Those of both runs. They are matched by signature, so the builds may be in different places.
+  /// Those of both runs. See matchFunctions.
   FunctionTable functions;
   CallTree tree;                  ///< The paths of both runs. Its metrics are unused.
   std::vector<Change> byPath;     ///< For each path of `tree`; the root's is the whole tree's.
@@ -36,5 +50,8 @@ struct Comparison {
 };
 
 Comparison compareProfiles(const Profile &before, const Profile &after);
+
+/// A sentence on Comparison::wallTime.
+std::string describeWallTime(const Change &wall);
 
 } // namespace tickwood

@@ -61,6 +61,16 @@ std::string formatShare(double part, double whole) {
   return whole > 0 ? fmt::format("{:.1f}", 100 * part / whole) : "";
 }
 
+std::string formatChange(double before, double after) {
+  if (before <= 0)
+    return after > 0 ? "new" : "+0.0%";
+  const double factor = after / before;
+  if (factor > 1000)
+    return ">1000x";
+  return factor >= 10 ? fmt::format("{:.0f}x", factor)
+                      : fmt::format("{:+.1f}%", 100 * (factor - 1));
+}
+
 std::string indentation(std::size_t columns) {
   return std::string(std::min(columns, maxIndentation), ' ');
 }

@@ -13,11 +13,7 @@ std::string describe(char letter, const ComparedRun &run) {
 }
 
 Finding wallTimeFinding(const Change &wall) {
-  return {.before = fmt::format("Wall time: {} to {} ({:+.1f}%{}).", formatTime(wall.before.total),
-                                formatTime(wall.after.total),
-                                100 * ratio(wall.totalGain(), wall.before.total.seconds),
-                                wall.totalChanged ? "" : ", within noise"),
-          .isWarning = wall.totalChanged && wall.totalGain() > 0};
+  return {.before = describeWallTime(wall), .isWarning = wall.totalChanged && wall.totalGain() > 0};
 }
 
 void writeChanges(JsonWriter &json, std::span<const Change> rows, bool isTimed) {
@@ -32,6 +28,14 @@ void writeChanges(JsonWriter &json, std::span<const Change> rows, bool isTimed) 
   };
   writeSide("A", &Change::before);
   writeSide("B", &Change::after);
+  const auto writeNoise = [&](const std::string &name, Noise Change::*noise) {
+    writeColumn(json, name, size,
+                [&](auto row) { return nanoseconds((rows[row].*noise).seconds); });
+    writeColumn(json, name + "Kind", size,
+                [&](auto row) { return static_cast<int>((rows[row].*noise).kind); });
+  };
+  writeNoise("totalNoise", &Change::totalNoise);
+  writeNoise("selfNoise", &Change::selfNoise);
   writeColumn(json, "totalChanged", size, [&](auto row) { return rows[row].totalChanged; });
   writeColumn(json, "selfChanged", size, [&](auto row) { return rows[row].selfChanged; });
 }
@@ -64,6 +68,10 @@ void writeComparisonHtml(const ComparedRun &before, const ComparedRun &after,
   writePage(out, [&](JsonWriter &json) {
     json.field("title", fmt::format("{} → {}", before.file, after.file));
     json.field("comparison", true);
+    json.startArray("noiseReasons");
+    for (std::size_t kind = 0; kind < Noise::kindCount; ++kind)
+      json.element(Noise::reason(static_cast<Noise::Kind>(kind)));
+    json.endArray();
     json.field("timed", isTimed);
     writeHeader(json, facts, std::array{wallTimeFinding(comparison.wallTime)});
     writeLabels(json, comparison.functions,
