@@ -5,6 +5,7 @@
 #include "tools/helper_programs.h"
 #include "tools/merge.h"
 #include "tools/report.h"
+#include "tools/scale.h"
 #include "tools/suggest.h"
 
 #include <CLI/CLI.hpp>
@@ -151,6 +152,32 @@ void addDiff(CLI::App &app, DiffOptions &options, int &status) {
   diff->callback([&options, &status] { status = runDiff(options) ? 0 : slowerStatus; });
 }
 
+void addScale(CLI::App &app, ScaleOptions &options) {
+  CLI::App *scale =
+      app.add_subcommand("scale", "Show speed-up over ranks or threads, and what stops scaling");
+  scale->add_option("FILE", options.files, "Profiles of one program, in any order")
+      ->required()
+      ->type_name("");
+  addFormat(*scale, options.format, {"text", "json", "html"});
+  addOutput(*scale, options.output);
+  CLI::Option *strong =
+      scale->add_flag("--strong")->description("The problem is the same in each run; the default");
+  scale->add_flag("--weak", options.isWeak, "The problem grows with the ranks or threads")
+      ->excludes(strong);
+  scale
+      ->add_option("--workers", options.workers,
+                   "The size of each run; by default its threads on all ranks")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(atLeast(1))
+      ->option_text("N,M");
+  addNamesAndTop(*scale, options.view, "The functions that text lists; by default 10");
+  scale->footer("Examples:\n"
+                "  tickwood scale n1.tickwood n4.tickwood n16.tickwood\n"
+                "  tickwood scale --weak *.tickwood --format html -o scaling.html");
+  scale->callback([&options] { runScale(options); });
+}
+
 void addSuggest(CLI::App &app, SuggestOptions &options) {
   CLI::App *suggest = app.add_subcommand("suggest", "Print a filter that makes measuring cheaper");
   addProfile(*suggest, options.file);
@@ -186,6 +213,8 @@ int run(int argc, char **argv) {
   int status = 0;
   DiffOptions diff;
   addDiff(app, diff, status);
+  ScaleOptions scale;
+  addScale(app, scale);
   SuggestOptions suggest;
   addSuggest(app, suggest);
   MergeOptions merge;

@@ -35,8 +35,10 @@
 // RUN: tickwood merge a.tickwood b.tickwood b.tickwood -o a.tickwood
 // RUN: %paths a.tickwood --that "f('main')['calls'] == 2 and f('extra')['calls'] == 1"
 
-// RUN: bash -c 'source %S/../../tools/completion.bash; try() { COMP_WORDS=(tickwood "$@"); COMP_CWORD=$#; _tickwood; echo "${COMPREPLY[*]}."; }; try su; try report --format ma; try diff --fa; try report ""' | FileCheck %s --check-prefix=COMPLETE --match-full-lines
+// RUN: bash -c 'source %S/../../tools/completion.bash; try() { COMP_WORDS=(tickwood "$@"); COMP_CWORD=$#; _tickwood; echo "${COMPREPLY[*]}."; }; try su; try sc; try scale --format j; try report --format ma; try diff --fa; try report ""' | FileCheck %s --check-prefix=COMPLETE --match-full-lines
 // COMPLETE: suggest.
+// COMPLETE-NEXT: scale scan.
+// COMPLETE-NEXT: json.
 // COMPLETE-NEXT: mathematica.
 // COMPLETE-NEXT: --fail-above.
 // COMPLETE-NEXT: .
