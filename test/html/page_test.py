@@ -1,6 +1,7 @@
-"""Reads and operates, in Chromium, the pages that page.cpp leaves in the working directory."""
+"""Reads and operates, in $BROWSER, the pages that page.cpp leaves in the working directory."""
 
 import json
+import os
 import unittest
 from pathlib import Path
 
@@ -13,7 +14,7 @@ STAGE = "Solve </script><!--<b>x"
 
 def setUpModule():
     global page
-    page = Browser()
+    page = Browser(os.environ["BROWSER"])
     unittest.addModuleCleanup(page.driver.quit)
 
 
@@ -34,13 +35,25 @@ def search(text):
     page.press("/", text)
 
 
+def selection():
+    """What the graph, the table and the foot show as selected."""
+    return ([text.split()[0] for text in page.in_sight(".frame.selected")],
+            page.in_sight(".row[aria-selected=true] .name"), page.details()["name"])
+
+
+def view():
+    return (page.texts("[role=tab][aria-selected=true]"), page.texts(".frame"),
+            page.script("return search.value"), page.texts("[aria-sort]"), page.details())
+
+
 class PageTest(unittest.TestCase):
     def tearDown(self):
-        self.assertEqual(page.errors(), [])
+        self.assertEqual(page.errors(), "")
 
     def test_figures_are_those_of_the_json_report(self):
         page.open("a.html")
-        self.assertEqual(page.texts("[role=tab]"), ["Call paths", "Functions", "Stages"])
+        self.assertEqual(page.texts("[role=tab]"),
+                         ["Call paths", "Functions", "Callers and callees", "Stages"])
         report = {one["name"]: one for one in json.loads(Path("a.json").read_text())["functions"]}
         names = ("main", "assemble", "solve", "smooth")
         for name in names:
@@ -79,7 +92,7 @@ class PageTest(unittest.TestCase):
         whole, part = width("All"), width("assemble")
         page.click(".frame", "assemble")
         self.assertEqual(width("assemble"), whole)
-        self.assertEqual([text.split()[0] for text in page.texts(".frame")],
+        self.assertEqual([text.split()[0] for text in page.texts(".frame")[:3]],
                          ["All", "main", "assemble"])
         self.assertEqual(page.texts(".row[aria-selected=true] .name"), ["assemble"])
         page.press(Keys.ESCAPE)
@@ -96,8 +109,9 @@ class PageTest(unittest.TestCase):
         search("SMOO")
         self.assertEqual(list(rows()), ["main", "solve", "smooth"])
         self.assertEqual([text.split()[0] for text in page.texts(".frame.match")], ["smooth"])
+        share = rows()["smooth"]["Share"]
         self.assertEqual(page.texts("#matches"),
-                         [f"1 function, {rows()['smooth']['Share']} of the time"])
+                         [f"1 function: {share} of the time without callees, {share} with them"])
         page.click("[role=tab]", "Functions")
         self.assertEqual(list(rows()), ["smooth"])
 
@@ -106,13 +120,101 @@ class PageTest(unittest.TestCase):
         page.focus("[role=tab]")
         page.press(Keys.RIGHT)
         page.click(".head button", "Calls")
-        self.assertEqual(list(rows())[:2], ["operator<", "assemble"])
+        self.assertEqual(list(rows())[:3], ["operator<", "pause", "assemble"])
         page.click(".head button", "Function")
         self.assertEqual(list(rows())[:3], ["assemble", "descend<1>", "descend<2>"])
         page.click(".head button", "Function")
         page.focus(".table")
-        page.press(Keys.DOWN, Keys.DOWN)
+        page.press(Keys.HOME, Keys.DOWN)
         self.assertEqual(page.details()["name"], "smooth(int)")
+
+    def test_address_holds_the_view(self):
+        page.open("a.html")
+        first = view()
+        page.click(".frame", "solve")
+        zoomed = view()
+        search("smooth")
+        page.click(".head button", "Calls")
+        last, link = view(), page.address()
+        page.reload()
+        self.assertEqual(view(), last)
+        page.click("[role=tab]", "Functions")
+        page.back()
+        self.assertEqual(view(), last)
+        page.back()
+        page.back()
+        self.assertEqual(view(), zoomed)
+        page.back()
+        self.assertEqual(view(), first)
+        page.open("a.html", link)
+        self.assertEqual(view(), last)
+        page.open("a.html", "#tab=none&path=99999&zoom=-1&sort-call=%")
+        self.assertEqual(view(), first)
+
+    def test_function_leads_to_its_callers_and_callees(self):
+        page.open("a.html", "#tab=functions")
+        search("pause")
+        page.focus(".table")
+        page.press(Keys.ENTER)
+        self.assertEqual(page.texts("h2"), ["pause"])
+        self.assertEqual([rows()[caller]["Calls"] for caller in ("assemble", "solve")], ["3", "1"])
+        page.double_click(".name", "solve")
+        self.assertEqual({row["name"]: row["Calls"] for row in page.table("[aria-label=Callee]")},
+                         {"smooth": "1", "operator<": "1,000,000", "pause": "1"})
+        page.back()
+        self.assertEqual(page.texts("h2"), ["pause"])
+
+    def test_search_steps_from_the_heaviest_match(self):
+        page.open("deep.html")
+        search("descend<19")
+        self.assertEqual(page.texts("#place"), ["1 of 11 paths"])
+        self.assertEqual(selection()[1], ["descend<19>"])
+        self.assertRegex(page.texts("#matches")[0], r"^11 functions: \d\.\d% .*, \d\d\.\d% with")
+        page.press(Keys.ENTER)
+        self.assertEqual(selection()[:2], (["descend<190>"], ["descend<190>"]))
+        page.press(Keys.ENTER, Keys.ENTER, holding=Keys.SHIFT)
+        self.assertEqual(page.texts("#place"), ["11 of 11 paths"])
+        page.open("a.html")
+        page.click(".frame", "smooth")
+        search("assemble")
+        self.assertEqual(page.texts("#place"), ["1 path, 1 outside the zoom"])
+        page.press(Keys.ENTER)
+        self.assertEqual(selection(), (["assemble"], ["assemble"], "assemble()"))
+
+    def test_deep_hot_spot_stays_selected_in_a_narrow_window(self):
+        page.open("deep.html", width=900)
+        hot = (["descend<200>"], ["descend<200>"], "void descend<200>()")
+        self.assertEqual(selection(), hot)
+        self.assertEqual(page.texts("#hottest button")[0], "descend<200>")
+        self.assertEqual(page.cut_off(".name span, .body .row > div, html"), [])
+        page.point(".frame", "descend<199>")
+        self.assertEqual(page.texts("#tip strong"), ["void descend<199>()"])
+        self.assertEqual(selection(), hot)
+        page.focus(".table")
+        wide = width("descend<200>")
+        page.press(Keys.ENTER)
+        self.assertGreater(width("descend<200>"), wide)
+        page.press(Keys.ESCAPE)
+        self.assertEqual((selection(), width("descend<200>")), (hot, wide))
+        page.click("[role=tab]", "Functions")
+        self.assertEqual(selection()[1:], hot[1:])
+        page.click(".name", "power")
+        self.assertEqual(rows()["power"]["Flops"], "153,267,840")
+        self.assertEqual(page.cut_off(".name span, .body .row > div"), [])
+        page.click("[role=tab]", "Call paths")
+        self.assertEqual(page.in_sight(".row[aria-selected=true] .name"), ["power"])
+        self.assertEqual(len(page.in_sight(".frame.selected")), 1)
+
+    def test_names_and_ranks_stay_in_sight(self):
+        page.open("diff.html", width=600)
+        page.script("document.querySelector('.table').scrollLeft = 1000")
+        self.assertIn("smooth", page.in_sight(".name"))
+        page.open("ring12.html", "#tab=messages", width=900)
+        self.assertEqual(len(page.in_sight(".value")), 12)
+        page.script("document.querySelector('.grid').style.maxHeight = '120px';"
+                    "document.querySelector('.grid').scrollTop = 1000")
+        page.settle()
+        self.assertIn("11", page.in_sight(".top .tick text"))
 
     def test_deep_tree_draws_only_what_is_in_sight(self):
         page.open("a.html")
@@ -130,6 +232,9 @@ class PageTest(unittest.TestCase):
         self.assertEqual(page.script(background), "rgb(255, 255, 255)")
         page.click("#theme")
         self.assertEqual(page.script(background), "rgb(20, 23, 28)")
+        page.reload()
+        self.assertEqual(page.script(background), "rgb(20, 23, 28)")
+        page.click("#theme")
 
     def test_without_timing_calls_stand_in(self):
         page.open("off.html")
@@ -175,6 +280,29 @@ class PageTest(unittest.TestCase):
         self.assertEqual(top["name"], "smooth")
         self.assertAlmostEqual(seconds(top["Self change"]),
                                seconds(top["Self B"]) - seconds(top["Self A"]), delta=0.006)
+        self.assertRegex(page.details()["Self"], "more than noise of .*s, ")
+        page.click(".head button", "Self change")
+        changes = [seconds(row["Self change"].replace("−", "-")) for row in page.table()
+                   if row["Self change"] != "0"]
+        self.assertEqual(changes, sorted(changes))
+        self.assertRegex(page.script("return document.querySelector('.row .noise[title]').title"),
+                         "^within noise of ")
+        search("solve")
+        self.assertIn("of the time of run A", page.texts("#matches")[0])
+
+    def test_red_cell_gives_its_reason(self):
+        page.open("many.html", "#tab=functions")
+        search("late")
+        self.assertEqual(page.texts(".row .worse"), ["300.00"])
+        self.assertRegex(page.details()["Uneven"], "^rank 201 takes 300.00 times the mean")
+
+    def test_scaling(self):
+        page.open("scale.html", width=900)
+        self.assertEqual(page.texts("figcaption")[:3], ["Speed-up", "Efficiency", "Wall time"])
+        self.assertEqual(page.texts("td")[0:10:5], ["3", "12"])
+        self.assertEqual(page.script("return document.querySelector('circle').textContent"),
+                         "3 ranks: 1")
+        self.assertEqual(page.cut_off("html, main"), [])
 
 
 if __name__ == "__main__":

@@ -58,6 +58,8 @@ void writeLabels(JsonWriter &json, const FunctionTable &functions,
                  function.file + (function.line > 0 ? ":" + std::to_string(function.line) : ""));
     if (function.isPartial())
       json.field("partial", true);
+    else if (function.folded)
+      json.field("folded", true);
     json.endObject();
   };
   json.startArray("labels");

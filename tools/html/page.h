@@ -9,7 +9,7 @@
 
 namespace tickwood {
 
-inline constexpr std::size_t pageNameLimit = 120;
+inline constexpr std::size_t pageNameLimit = 72;
 
 /// Writes a page whose data has the fields that `writeData` adds.
 void writePage(std::ostream &out, const std::function<void(JsonWriter &)> &writeData);

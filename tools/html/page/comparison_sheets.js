@@ -4,31 +4,41 @@
 
 /**
  * How a figure went from run A to run B.
+ * @param {PageData} data
  * @param {Rows} rows
  * @param {'self' | 'total' | 'calls'} name
  */
-function changeOf(rows, name) {
+function changeOf({noiseReasons = []}, rows, name) {
   const [before, after] = ['A', 'B'].map(run => rows.figure(name + run));
-  const changed = rows.figure(`${name}Changed`);
+  const [changed, noise, noiseKind] =
+      ['Changed', 'Noise', 'NoiseKind'].map(end => rows.figure(name + end));
   /** @type {Figure} */
   const gain = row => after(row) - before(row);
   /** @type {Figure} */
   const realGain = row => name === 'calls' || changed(row) ? gain(row) : 0;
   /** @param {number} row */
-  const percent = row => !gain(row) ? '' : !before(row) ? 'new' : !after(row) ? 'gone' :
-    signed(formatShare)(gain(row) / before(row));
+  const percent = row => gain(row) ? formatChange(before(row), after(row)) : '';
+  /** @param {number} row */
+  const reason = row => {
+    if (name === 'calls' || !gain(row)) return '';
+    const verdict = realGain(row) ? 'more than noise' : 'within noise';
+    return noise(row) ? `${verdict} of ${formatTime(noise(row))}, ${noiseReasons[noiseKind(row)]}` :
+      `${verdict} on ${realGain(row) ? 'some' : 'each'} of its call paths`;
+  };
   const most = d3.max(d3.range(rows.size), row => Math.abs(realGain(row))) || 0;
   return {
+    gain,
     realGain,
+    reason,
     /** @type {Figure} */
     size: row => ratio(Math.abs(realGain(row)), most),
     /** @type {Figure} */
-    growth: row => realGain(row) && realGain(row) / Math.max(before(row), 1),
+    growth: row => gain(row) / Math.max(before(row), 1),
     /** @param {number} row */
     text: row => signed(name === 'calls' ? formatCount : formatTime)(gain(row)),
     percent,
     /** @param {number} row */
-    note: row => gain(row) ? percent(row) + (realGain(row) ? '' : ', within noise') : 'same',
+    note: row => gain(row) ? [percent(row), reason(row)].filter(Boolean).join(', ') : 'same',
     /** @param {number} row */
     tone: row => realGain(row) > 0 ? 'worse' : realGain(row) < 0 ? 'better' : 'noise',
   };
@@ -47,23 +57,28 @@ function comparisonSheet(data, table, leading) {
     /** @type {const} */ ([leading, leading === 'self' ? 'total' : 'self', 'calls']) :
     /** @type {const} */ (['calls'])).map(name => {
     const title = titles[name];
-    const change = changeOf(rows, name);
+    const change = changeOf(data, rows, name);
     const [before, after] = ['A', 'B'].map(run => name === 'calls' ?
       callsColumn(rows, name + run, `${title} ${run}`) :
       timeColumn(rows, name + run, `${title} ${run}`, `${title} time in run ${run}`));
     const difference = {title: `${title} change`, hint: 'B minus A. Grey is within noise',
-      key: change.realGain, text: change.text, tone: change.tone, bar: change.size, width: '120px'};
+      key: change.gain, text: change.text, tone: change.tone, reason: change.reason,
+      bar: change.size};
     return {title, change, before, after, difference};
   });
   const [first, second, calls] = figures;
   const percent = {title: '%', hint: 'The change, relative to A', key: first.change.growth,
-    text: first.change.percent, tone: first.change.tone};
+    text: first.change.percent, tone: first.change.tone, reason: first.change.reason};
+  const own = changeOf(data, rows, data.timed ? 'self' : 'calls');
 
   return {
     rows,
     columns: [first.difference, percent, first.before, first.after,
       ...(data.timed ? [second.difference, calls.before, calls.after] : [])],
     order: first.difference,
+    heat: row => Math.abs(own.realGain(row)),
+    heatTitle: `Largest changes in ${data.timed ? 'self time' : 'calls'}`,
+    heatText: own.text,
     describe: row => ({
       label: rows.label(row),
       facts: figures.map(({title, change, before, after}) => [title, before.detail(row) &&
@@ -78,11 +93,13 @@ function comparisonSheet(data, table, leading) {
  * @returns {Flame}
  */
 function comparisonFlame(data, {rows}) {
-  const change = changeOf(rows, data.timed ? 'total' : 'calls');
+  const change = changeOf(data, rows, data.timed ? 'total' : 'calls');
   return {
     measures: ['B', 'A'].map(run => ({
       title: `Widths of ${run}`,
       weight: rows.figure((data.timed ? 'total' : 'allCalls') + run),
+      own: (data.timed ? 'self' : 'calls') + run,
+      run,
       format: data.timed ? formatTime : formatCount,
       text: row => change.realGain(row) ? change.text(row) : '',
     })),

@@ -3,7 +3,7 @@
 /**
  * Runs the action for each key that is pressed in `element`.
  * @param {HTMLElement} element
- * @param {Record<string, () => void>} actions
+ * @param {Record<string, (event: KeyboardEvent) => void>} actions
  */
 function onKeys(element, actions) {
   element.addEventListener('keydown', event => {
@@ -11,18 +11,48 @@ function onKeys(element, actions) {
     if (!action || event.target !== element || event.ctrlKey || event.altKey || event.metaKey)
       return;
     event.preventDefault();
-    action();
+    action(event);
   });
 }
 
 /**
- * Scrolls as little as will show the span from `top` to `bottom` of the content.
+ * Shows the span from `top` to `bottom` of the content: at the edge if it is near, and otherwise in
+ * the middle, among its neighbours.
  * @param {HTMLElement} element
  * @param {number} top
  * @param {number} bottom
  */
 function scrollToShow(element, top, bottom) {
-  element.scrollTop = Math.min(top, Math.max(element.scrollTop, bottom - element.clientHeight));
+  const {scrollTop, clientHeight} = element;
+  const nearest = Math.min(top, Math.max(scrollTop, bottom - clientHeight));
+  const isNear = Math.abs(nearest - scrollTop) <= bottom - top;
+  element.scrollTop = isNear ? nearest : (top + bottom - clientHeight) / 2;
+}
+
+const textRuler = /** @type {CanvasRenderingContext2D} */ (
+  document.createElement('canvas').getContext('2d'));
+
+/**
+ * In pixels, with digits all as wide as the page sets them.
+ * @param {string} text
+ * @param {string} style Such as `600 12px`.
+ */
+function textWidth(text, style) {
+  textRuler.font = `${style} system-ui, sans-serif`;
+  return Math.ceil(textRuler.measureText(text.replace(/\d/g, '0')).width);
+}
+
+/** @param {d3.Selection} parent */
+function addBar(parent) {
+  return parent.append('div').attr('class', 'bar');
+}
+
+/**
+ * @param {d3.Selection} parent
+ * @param {string} text
+ */
+function addHint(parent, text) {
+  parent.append('span').attr('class', 'hint').text(text);
 }
 
 /**
@@ -35,42 +65,32 @@ function addButton(parent, text, action) {
 }
 
 /**
- * Buttons of which one is pressed, at first the first.
+ * The option that the address names under `key`, or else the first.
  * @template {{title: string}} T
- * @param {d3.Selection} parent
+ * @param {Address} address
+ * @param {string} key
  * @param {T[]} options
- * @param {(option: T) => void} choose
  */
-function addChoice(parent, options, choose) {
-  const buttons = parent.append('span').attr('class', 'choice').selectAll('button').data(options)
-      .join('button').attr('type', 'button').text(option => option.title)
-      .attr('aria-pressed', option => option === options[0]);
-  buttons.on('click', chosen => {
-    buttons.attr('aria-pressed', option => option === chosen);
-    choose(chosen);
-  });
+function chosenOf(address, key, options) {
+  return options.find(({title}) => title === address.get(key)) || options[0];
 }
 
 /**
- * @typedef {object} Details What the foot of the page says about one thing.
- * @property {Label} label
- * @property {string[][]} facts Pairs of a name and a value.
+ * Buttons of which one is pressed. Returns a function that presses the chosen one, and gives it.
+ * @template {{title: string}} T
+ * @param {d3.Selection} parent
+ * @param {Address} address
+ * @param {string} key
+ * @param {T[]} options
  */
-
-/** @param {Details | null} details */
-function showDetails(details) {
-  const footer = d3.select('#details').text('');
-  if (!details) {
-    footer.append('p').attr('class', 'hint')
-        .text('Point at anything, or reach it with Tab and the arrow keys, to see its figures.');
-    return;
-  }
-  const {name, signature, location} = details.label;
-  const heading = footer.append('p');
-  heading.append('strong').text(signature || name);
-  if (location) heading.append('span').attr('class', 'location').text(location);
-  const facts = footer.append('dl').selectAll('div').data(details.facts.filter(fact => fact[1]))
-      .join('div');
-  facts.append('dt').text(fact => fact[0]);
-  facts.append('dd').text(fact => fact[1]);
+function addChoice(parent, address, key, options) {
+  const buttons = parent.append('span').attr('class', 'choice').selectAll('button').data(options)
+      .join('button').attr('type', 'button').text(option => option.title)
+      .attr('hidden', options.length > 1 ? null : '')
+      .on('click', ({title}) => address.change({[key]: title}, true));
+  return () => {
+    const chosen = chosenOf(address, key, options);
+    buttons.attr('aria-pressed', option => option === chosen);
+    return chosen;
+  };
 }

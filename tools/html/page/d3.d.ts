@@ -22,7 +22,7 @@ declare namespace d3 {
   interface Scale {
     (value: number): number;
     invert(value: number): number;
-    clamp(clamp: boolean): this;
+    nice(): this;
   }
 
   interface Axis {
@@ -39,6 +39,8 @@ declare namespace d3 {
   function select(target: string | Element): Selection;
   function mouse(container: Element): [number, number];
   function scaleLinear(domain: number[], range: number[]): Scale;
+  function scaleLog(domain: number[], range: number[]): Scale;
+  function axisBottom(scale: Scale): Axis;
   function axisTop(scale: Scale): Axis;
   function axisLeft(scale: Scale): Axis;
   function format(specifier: string): (value: number) => string;

@@ -11,6 +11,7 @@ interface Label {
   signature?: string;
   location?: string;
   partial?: boolean;
+  folded?: boolean;
 }
 
 /** The first and last rank of a cell. */
@@ -27,14 +28,29 @@ interface MatrixData {
   cells: Columns;
 }
 
-interface PageData {
+interface HeaderData {
   title: string;
-  comparison?: boolean;
-  timed: boolean;
   /** Seconds since 1970. */
   started?: number;
   facts: {text: string}[];
   findings: {before: string; label: number; after: string; warning: boolean}[];
+}
+
+/** `scaling` is what `tickwood scale --format json` writes, so its times are seconds. */
+interface ScalingData extends HeaderData {
+  scaling: {
+    mode: 'strong' | 'weak';
+    unit: string;
+    runs: {file: string; workers: number; wall_time: number; speedup: number; efficiency: number}[];
+    functions: {name: string; self: number[]; ideal: number[]; lost: number; stops_at?: number}[];
+  };
+}
+
+interface PageData extends HeaderData {
+  comparison?: boolean;
+  timed: boolean;
+  /** By the columns `totalNoiseKind` and `selfNoiseKind` of a comparison. */
+  noiseReasons?: string[];
   labels: Label[];
   /** In these three, row 0 is the whole run, and a row comes after its `parent`. */
   paths: Columns;

@@ -4,6 +4,8 @@
  * @typedef {object} Measure What the width of a frame stands for.
  * @property {string} title
  * @property {Figure} weight
+ * @property {string} own The column that holds a weight without callees.
+ * @property {string} [run] In a comparison.
  * @property {Format} format
  * @property {(row: number) => string} text
  */
@@ -26,20 +28,20 @@
 
 const frameHeight = 22;
 const minFrameWidth = 3;
+const sliverWidth = 6;
 const minLabelWidth = 24;
 
 /** Callers above callees. Only frames in sight and wide enough to see are in the document. */
 class FlameGraph {
   /**
    * @param {d3.Selection} parent
-   * @param {Sheet} sheet
-   * @param {Flame} flame
+   * @param {Page} page
    */
-  constructor(parent, sheet, flame) {
-    this.rows = sheet.rows;
-    this.describe = sheet.describe;
-    this.flame = flame;
-    this.measure = flame.measures[0];
+  constructor(parent, page) {
+    const {flame} = this.page = page;
+    this.rows = page.paths.rows;
+    this.measure = page.measure;
+    this.height = 0;
     this.zoomed = 0;
     this.selected = 0;
     /** @type {Frame[][]} */
@@ -47,18 +49,11 @@ class FlameGraph {
     /** @type {boolean[] | null} */
     this.matches = null;
     this.aboveMatch = new Uint8Array();
-    /** @type {(row: number) => void} */
-    this.onSelect = () => {};
 
-    const bar = parent.append('div').attr('class', 'bar');
-    this.reset = addButton(bar, 'Reset zoom', () => this.zoom(0));
-    if (flame.measures.length > 1) {
-      addChoice(bar, flame.measures, measure => {
-        this.measure = measure;
-        this.zoom(this.zoomed);
-      });
-    }
-    bar.append('span').attr('class', 'hint').text('Click or Enter zooms in, and Esc out.');
+    const bar = addBar(parent);
+    this.reset = addButton(bar, 'Reset zoom', () => page.zoomTo(0));
+    this.showMeasure = addChoice(bar, page.address, 'widths', flame.measures);
+    addHint(bar, 'Click or Enter zooms in, and Esc out.');
     const keys = bar.append('span').attr('class', 'legend').selectAll('span').data(flame.legend)
         .join('span');
     keys.append('span').attr('class', ([tone]) => `swatch ${tone}`);
@@ -66,22 +61,18 @@ class FlameGraph {
 
     this.ruler = parent.append('svg').attr('class', 'ruler').attr('aria-hidden', true).append('g')
         .attr('transform', 'translate(0, 19)');
-    const levels = 1 + this.rows.depth.reduce((a, b) => Math.max(a, b));
     this.element = parent.append('div').attr('class', 'flame').attr('tabindex', 0)
         .attr('role', 'application').attr('aria-label', 'Flame graph')
-        .style('height', `${levels * frameHeight}px`)
-        .on('scroll', () => this.draw())
-        .on('mouseleave', () => showDetails(this.describe(this.selected)));
+        .on('scroll', () => this.draw());
     this.body = this.element.append('div').attr('class', 'body');
     onKeys(this.element.node(), {
-      ArrowUp: () => this.choose(this.rows.parent(this.selected)),
-      ArrowDown: () => this.choose(this.callees(this.selected)[0] || this.selected),
-      ArrowLeft: () => this.chooseSibling(-1),
-      ArrowRight: () => this.chooseSibling(1),
-      Enter: () => this.zoom(this.selected),
-      Escape: () => this.zoom(0),
+      ArrowUp: () => page.select(this.rows.parent(this.selected)),
+      ArrowDown: () => page.select(this.callees(this.selected)[0] || this.selected),
+      ArrowLeft: () => this.selectSibling(-1),
+      ArrowRight: () => this.selectSibling(1),
+      Enter: () => page.zoomTo(this.selected),
     });
-    new ResizeObserver(() => this.layOut()).observe(this.element.node());
+    new ResizeObserver(() => page.showsPaths && this.fitWidth()).observe(this.element.node());
   }
 
   /** @param {number} row */
@@ -91,57 +82,42 @@ class FlameGraph {
   }
 
   /** @param {number} step */
-  chooseSibling(step) {
+  selectSibling(step) {
     const siblings = this.selected ? this.callees(this.rows.parent(this.selected)) : [];
-    this.choose(siblings[siblings.indexOf(this.selected) + step] || this.selected);
+    this.page.select(siblings[siblings.indexOf(this.selected) + step] || this.selected);
   }
 
-  /** @param {number} row */
-  choose(row) {
-    this.select(row);
-    this.onSelect(row);
-  }
-
-  /**
-   * Brings a row into sight, and zooms out if it is elsewhere in the tree.
-   * @param {number} row
-   */
-  select(row) {
-    this.selected = row;
-    const path = [...this.rows.ancestors(row), row];
-    const zoomedPath = [...this.rows.ancestors(this.zoomed), this.zoomed];
-    const fork = zoomedPath.findIndex((step, depth) => depth < path.length && step !== path[depth]);
-    if (fork > 0) this.zoom(path[fork - 1]);
-    const top = this.rows.depth[row] * frameHeight;
-    scrollToShow(this.element.node(), top, top + frameHeight);
-    this.draw();
-    showDetails(this.describe(row));
-  }
-
-  /** @param {number} row */
-  zoom(row) {
-    while (row && !this.measure.weight(row)) row = this.rows.parent(row);
-    this.zoomed = row;
-    this.layOut();
-    this.element.node().scrollTop = (this.rows.depth[row] - 2) * frameHeight;
-  }
-
-  /** @param {boolean[] | null} matches */
-  search(matches) {
+  /** Follows the page's zoom and search, and brings its selection into sight. */
+  show() {
+    const {path, zoom, search: {matches}} = this.page;
+    const isRezoomed = zoom !== this.zoomed;
+    if (matches && matches !== this.matches) this.aboveMatch = this.rows.above(matches);
     this.matches = matches;
-    if (matches) {
-      this.aboveMatch = this.rows.above(matches);
-      const top = frameHeight *
-          this.levels.findIndex(level => level.some(frame => this.searchTone(frame) === 'match'));
-      if (top >= 0) scrollToShow(this.element.node(), top, top + frameHeight);
-    }
+    this.measure = this.showMeasure();
+    this.selected = path;
+    this.zoomed = zoom;
+    this.layOut();
+    // It never shrinks, so that the table below seldom moves.
+    this.height = Math.max(this.height, this.levels.length * frameHeight);
+    const element = this.element.style('height', `${this.height}px`).node();
+    if (isRezoomed) element.scrollTop = (this.rows.depth[zoom] - 2) * frameHeight;
+    this.reveal();
+  }
+
+  fitWidth() {
+    this.layOut();
+    this.reveal();
+  }
+
+  reveal() {
+    const top = this.rows.depth[this.selected] * frameHeight;
+    scrollToShow(this.element.node(), top, top + frameHeight);
     this.draw();
   }
 
   layOut() {
     const {weight, format} = this.measure;
     const width = this.element.node().clientWidth;
-    if (!width) return;
     const scale = d3.scaleLinear([0, weight(this.zoomed) || 1], [0, width]);
     this.levels = this.rows.ancestors(this.zoomed).map(row => [{row, left: 0, width}]);
     /** @type {Frame[]} */
@@ -150,11 +126,25 @@ class FlameGraph {
       this.levels.push(level);
       level = level.flatMap(frame => frame.rest ? [] : this.framesBelow(frame, scale));
     }
+    this.markSelection(width);
     this.body.style('height', `${this.levels.length * frameHeight}px`);
     this.ruler.call(d3.axisTop(scale).ticks(width / 130).tickSize(4).tickSizeOuter(0)
         .tickFormat(value => value % 1 || scale(value) > width - 50 ? '' : format(value)));
     this.reset.attr('disabled', this.zoomed ? null : '');
-    this.draw();
+  }
+
+  /**
+   * Gives the selection and its callers a sliver each where they are too narrow for a frame.
+   * @param {number} width
+   */
+  markSelection(width) {
+    let left = 0;
+    [...this.rows.ancestors(this.selected), this.selected].forEach((row, depth) => {
+      const level = this.levels[depth] = this.levels[depth] || [];
+      const frame = level.find(one => one.rest ? one.rest.includes(row) : one.row === row);
+      if (frame) left = Math.min(frame.left, width - sliverWidth);
+      if (!frame || frame.rest) level.push({row, left, width: sliverWidth});
+    });
   }
 
   /**
@@ -192,32 +182,39 @@ class FlameGraph {
     return isMatch ? 'match' : 'faded';
   }
 
+  /**
+   * Scopes give way before the figure does, and that before the function's own name.
+   * @param {Frame} frame
+   */
+  textOf({row, width, rest}) {
+    if (width < minLabelWidth) return '';
+    if (rest) return `${formatExact(rest.length)} smaller`;
+    const tails = nameTails(this.rows.label(row).name);
+    return tails.map(tail => `${tail}  ${this.measure.text(row)}`)
+        .find(text => textWidth(text, '12px') + 8 < width) || tails[tails.length - 1];
+  }
+
   draw() {
-    const {rows, flame} = this;
+    const {rows, page} = this;
     const {scrollTop, clientHeight} = this.element.node();
     const inSight = this.levels.slice(Math.floor(scrollTop / frameHeight),
         Math.ceil((scrollTop + clientHeight) / frameHeight)).flat();
-    const textOf = (/** @type {Frame} */ {row, rest}) =>
-      rest ? `${formatExact(rest.length)} smaller` :
-        `${rows.label(row).name}  ${this.measure.text(row)}`;
-    this.body.selectAll('div').data(inSight, frame => frame.row).join('div')
-        .attr('class', frame => `frame ${frame.rest ? 'placeholder' : flame.tone(frame.row)} ` +
-          this.searchTone(frame))
+    this.body.selectAll('div').data(inSight, ({row, rest}) => rest ? -row : row).join('div')
+        .attr('class', frame => `frame ${this.searchTone(frame)} ` +
+          (frame.rest ? 'placeholder' : page.flame.tone(frame.row)))
         .classed('caller', ({row}) => rows.depth[row] < rows.depth[this.zoomed])
-        .classed('selected', ({row, rest}) => (rest || [row]).includes(this.selected))
-        .style('--shade', ({row}) => flame.shade(row))
+        .classed('selected', ({row, rest}) => !rest && row === this.selected)
+        .style('--shade', ({row}) => page.flame.shade(row))
         .style('left', ({left}) => `${left}px`)
         .style('width', ({width}) => `${Math.max(width - 1, 1)}px`)
         .style('top', ({row}) => `${rows.depth[row] * frameHeight}px`)
-        .text(frame => frame.width < minLabelWidth ? '' : textOf(frame))
-        .on('mousemove', ({row, rest}) => showDetails(!rest || rest.length === 1 ?
-          this.describe(row) : {
+        .text(frame => this.textOf(frame))
+        .on('mouseleave', hideTip)
+        .on('mousemove', ({row, rest}) => showTip(!rest || rest.length === 1 ?
+          page.paths.describe(row) : {
             label: {name: counted(rest.length, 'smaller callee'), kind: 0},
             facts: [['Together', this.measure.format(d3.sum(rest, this.measure.weight))]],
           }))
-        .on('click', ({row}) => {
-          this.choose(row);
-          this.zoom(row);
-        });
+        .on('click', ({row}) => page.zoomTo(row, row));
   }
 }

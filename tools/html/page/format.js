@@ -51,12 +51,51 @@ function counted(count, noun) {
 }
 
 /**
- * @param {string} text
- * @param {number} limit
+ * Spelt as `tickwood diff` does in the terminal.
+ * @param {number} before
+ * @param {number} after
  */
-function elide(text, limit) {
-  const tail = Math.floor(limit / 3);
-  return text.length > limit ? `${text.slice(0, limit - tail - 1)}…${text.slice(-tail)}` : text;
+function formatChange(before, after) {
+  const factor = after / before;
+  if (!before || !after) return before ? 'gone' : 'new';
+  if (factor > 1000) return '>1000×';
+  return factor >= 10 ? `${factor.toFixed(0)}×` : signed(formatShare)(factor - 1);
+}
+
+/**
+ * A name with ever fewer of its scopes. The last keeps the class of an operator or lambda.
+ * @param {string} name
+ */
+function nameTails(name) {
+  const tails = [name];
+  for (let at = 0, depth = 0; at < name.length; ++at) {
+    depth += Number('<(['.includes(name[at])) - Number('>)]'.includes(name[at]));
+    if (depth || !name.startsWith('::', at)) continue;
+    const tail = name.slice(at + 2);
+    if (/^(operator\b|\{lambda)/.test(tail)) break;
+    tails.push(tail);
+  }
+  return tails;
+}
+
+/**
+ * The function and its class.
+ * @param {string} name
+ */
+function briefName(name) {
+  return nameTails(name).slice(-2)[0];
+}
+
+/**
+ * The first of the items with the largest key above 0, or 0 if there is none.
+ * @param {number[]} items
+ * @param {Figure} key
+ */
+function greatest(items, key) {
+  let best = 0;
+  let most = 0;
+  for (const item of items) if (key(item) > most) most = key(best = item);
+  return best;
 }
 
 /**

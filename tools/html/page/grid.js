@@ -9,9 +9,12 @@
  * @property {(row: number, column: number) => Details} describe
  */
 
+// Pixels.
 const gridTop = 44;
-const characterWidth = 7.4;
-const maxRowName = 44;
+const gridRowHeight = 22;
+const minValueHeight = 16;
+const maxCellWidth = 110;
+const maxRowNameShare = 0.4;
 
 /**
  * The cells from one label to the next. It is a power of two, as rank counts tend to be.
@@ -22,24 +25,35 @@ function stride(labelSize, cellSize) {
   return 2 ** Math.max(0, Math.ceil(Math.log2(labelSize / cellSize)));
 }
 
-/** Coloured cells between two axes, with a cursor that the arrow keys move. */
+/** @param {string[]} names */
+function widest(names) {
+  return d3.max(names, name => textWidth(name, '12px')) || 0;
+}
+
+/** Coloured cells between two axes that stay in sight, with a cursor that the arrow keys move. */
 class Grid {
   /**
    * @param {d3.Selection} parent
    * @param {d3.Selection} bar Takes the legend.
-   * @param {{rows: string, columns: string, isSquare: boolean}} axes
+   * @param {{rows: string, columns: string, fitsHeight: boolean}} axes
+   * @param {(row: number, column: number) => void} onSelect
    */
-  constructor(parent, bar, axes) {
+  constructor(parent, bar, axes, onSelect) {
     this.axes = axes;
+    this.onSelect = onSelect;
     /** @type {GridContent | null} */
     this.content = null;
-    this.row = 0;
+    /** Negative for none. */
+    this.row = -1;
     this.column = 0;
     this.legend = bar.append('span').attr('class', 'legend ramp');
     this.element = parent.append('div').attr('class', 'grid').attr('tabindex', 0)
-        .attr('role', 'application').attr('aria-label', `${axes.rows} by ${axes.columns}`)
-        .on('focus', () => this.point(this.row, this.column));
-    this.svg = this.element.append('svg');
+        .attr('role', 'application').attr('aria-label', `${axes.rows} by ${axes.columns}`);
+    const addPart = (/** @type {string} */ name) => this.element.append('svg').attr('class', name);
+    this.corner = addPart('corner');
+    this.top = addPart('top');
+    this.side = addPart('side');
+    this.svg = addPart('cells');
     this.x = this.y = d3.scaleLinear([], []);
     onKeys(this.element.node(), {
       ArrowUp: () => this.move(-1, 0),
@@ -49,17 +63,37 @@ class Grid {
       Home: () => this.move(0, -Infinity),
       End: () => this.move(0, Infinity),
     });
-    this.svg.on('mousemove', () => {
+    const pointed = () => {
       const [x, y] = d3.mouse(this.svg.node());
-      this.point(Math.round(this.y.invert(y)), Math.round(this.x.invert(x)));
-    });
+      return this.nearest(Math.round(this.y.invert(y)), Math.round(this.x.invert(x)));
+    };
+    this.svg.on('mouseleave', hideTip).on('click', () => onSelect(...pointed()))
+        .on('mousemove', () => this.content && showTip(this.content.describe(...pointed())));
     new ResizeObserver(() => this.draw()).observe(this.element.node());
   }
 
-  /** @param {GridContent} content */
-  show(content) {
+  /**
+   * @param {GridContent} content
+   * @param {number} row
+   * @param {number} column
+   */
+  show(content, row, column) {
+    this.row = row;
+    this.column = column;
+    const isNew = content !== this.content;
     this.content = content;
-    this.draw();
+    if (isNew) this.draw();
+    else this.drawCursor();
+  }
+
+  /**
+   * @param {number} row
+   * @param {number} column
+   * @returns {[number, number]}
+   */
+  nearest(row, column) {
+    const {rowNames, columnNames} = this.content || {rowNames: [], columnNames: []};
+    return [clamp(row, 0, rowNames.length - 1), clamp(column, 0, columnNames.length - 1)];
   }
 
   /**
@@ -67,21 +101,19 @@ class Grid {
    * @param {number} right
    */
   move(down, right) {
-    this.point(this.row + down, this.column + right);
-    scrollToShow(this.element.node(), this.y(this.row - 0.5) - gridTop, this.y(this.row + 0.5));
+    if (this.content && this.content.rowNames.length)
+      this.onSelect(...this.nearest(this.row + down, this.column + right));
   }
 
-  /**
-   * @param {number} row
-   * @param {number} column
-   */
-  point(row, column) {
-    if (!this.content || !this.content.rowNames.length) return;
-    this.row = clamp(row, 0, this.content.rowNames.length - 1);
-    this.column = clamp(column, 0, this.content.columnNames.length - 1);
-    this.place(this.svg.selectAll('.cursor').data([{row: this.row, column: this.column}])
-        .join('rect').attr('class', 'cursor'));
-    showDetails(this.content.describe(this.row, this.column));
+  drawCursor() {
+    const {row, column, x, y} = this;
+    this.place(this.svg.selectAll('.cursor').data(row < 0 ? [] : [{row, column}]).join('rect')
+        .attr('class', 'cursor'));
+    if (row < 0) return;
+    const element = this.element.node();
+    scrollToShow(element, y(row - 0.5), gridTop + y(row + 0.5));
+    const room = element.clientWidth - this.side.node().clientWidth;
+    element.scrollLeft = clamp(element.scrollLeft, x(column + 0.5) - room, x(column - 0.5));
   }
 
   /**
@@ -95,36 +127,51 @@ class Grid {
         .attr('width', sizeOf(x(1) - x(0))).attr('height', sizeOf(y(1) - y(0)));
   }
 
+  /**
+   * @param {string[]} rowNames
+   * @param {string[]} columnNames
+   * @param {number} left
+   */
+  drawAxes(rowNames, columnNames, left) {
+    const {x, y} = this;
+    const [width, height] = [x(columnNames.length - 0.5), y(rowNames.length - 0.5)];
+    /** @type {(svg: d3.Selection, width: number, height: number) => d3.Selection} */
+    const clear = (svg, width, height) => svg.text('').attr('width', width).attr('height', height);
+    clear(this.corner, left, gridTop).append('text').attr('class', 'title').attr('x', left - 6)
+        .attr('y', gridTop - 6).attr('text-anchor', 'end').text(this.axes.rows);
+    clear(this.top, width, gridTop).append('text').attr('class', 'title').attr('y', 14)
+        .text(this.axes.columns);
+    this.top.append('g').attr('transform', `translate(0, ${gridTop})`).call(d3.axisTop(x)
+        .tickValues(d3.range(0, columnNames.length, stride(widest(columnNames) + 12, x(0.5))))
+        .tickSize(0).tickPadding(6).tickFormat(column => columnNames[column]));
+    const fitted = (/** @type {string[]} */ tails) =>
+      tails.find(tail => widest([tail]) < left - 8) || tails[tails.length - 1];
+    clear(this.side, left, height).append('g').attr('transform', `translate(${left}, 0)`)
+        .call(d3.axisLeft(y).tickSize(0).tickPadding(6)
+            .tickValues(d3.range(0, rowNames.length, stride(minValueHeight, y(0.5))))
+            .tickFormat(row => fitted(nameTails(rowNames[row]))));
+    clear(this.svg, width, height).append('rect').attr('class', 'ground').attr('width', width)
+        .attr('height', height);
+  }
+
   draw() {
     const {clientWidth, clientHeight} = this.element.node();
     if (!this.content || !clientWidth) return;
     const {rowNames, columnNames, value, format} = this.content;
-    const longest = (/** @type {string[]} */ names) =>
-      characterWidth * Math.min(d3.max(names, name => name.length) || 0, maxRowName);
-    const left = Math.round(longest([...rowNames, this.axes.rows])) + 16;
-    let width = clamp((clientWidth - left - 30) / columnNames.length, 2, 110);
-    let height = 22;
-    if (this.axes.isSquare)
-      width = height = clamp((clientHeight - gridTop - 8) / rowNames.length, 3, width);
-    const x = this.x = d3.scaleLinear([-0.5, 0.5], [left, left + width]);
-    const y = this.y = d3.scaleLinear([-0.5, 0.5], [gridTop, gridTop + height]);
-    const svg = this.svg.text('').attr('width', x(columnNames.length - 0.5) + 24)
-        .attr('height', y(rowNames.length - 0.5) + 2);
-
-    svg.append('text').attr('class', 'title').attr('x', left).attr('y', 14).text(this.axes.columns);
-    svg.append('text').attr('class', 'title').attr('x', left - 6).attr('y', gridTop - 6)
-        .attr('text-anchor', 'end').text(this.axes.rows);
-    svg.append('g').attr('transform', `translate(0, ${gridTop})`).call(d3.axisTop(x).tickSize(0)
-        .tickValues(d3.range(0, columnNames.length, stride(longest(columnNames) + 12, width)))
-        .tickPadding(6).tickFormat(column => columnNames[column]));
-    svg.append('g').attr('transform', `translate(${left}, 0)`).call(d3.axisLeft(y).tickSize(0)
-        .tickValues(d3.range(0, rowNames.length, stride(18, height))).tickPadding(6)
-        .tickFormat(row => elide(rowNames[row], maxRowName)));
-    svg.append('rect').attr('class', 'ground').attr('x', left).attr('y', gridTop)
-        .attr('width', width * columnNames.length).attr('height', height * rowNames.length);
-
     const cells = rowNames.flatMap((_, row) => columnNames.map(
         (_, column) => ({row, column, value: value(row, column)}))).filter(cell => cell.value);
+    const left = 16 + Math.max(widest(rowNames.map(name => nameTails(name).pop() || '')),
+        Math.min(widest([...rowNames, this.axes.rows]), maxRowNameShare * clientWidth));
+    const width = clamp((clientWidth - left - 16) / columnNames.length, 2, maxCellWidth);
+    const showsValues = width > 16 &&
+        cells.every(cell => textWidth(format(cell.value), '11px') + 3 <= width);
+    const height = !this.axes.fitsHeight ? gridRowHeight : clamp(
+        (clientHeight - gridTop - 8) / rowNames.length, showsValues ? minValueHeight : 3, width);
+    const x = this.x = d3.scaleLinear([-0.5, 0.5], [0, width]);
+    const y = this.y = d3.scaleLinear([-0.5, 0.5], [0, height]);
+    this.drawAxes(rowNames, columnNames, left);
+
+    const {svg} = this;
     const most = d3.max(cells, cell => Math.abs(cell.value)) || 0;
     const diverges = cells.some(cell => cell.value < 0);
     // Where there are no negative values, the least must still differ from none.
@@ -132,7 +179,7 @@ class Grid {
     this.place(svg.append('g').selectAll('rect').data(cells).join('rect'))
         .attr('class', cell => cell.value > 0 ? 'cell high' : 'cell low')
         .attr('fill-opacity', cell => opacity(Math.abs(cell.value)));
-    if (width >= 50) {
+    if (showsValues) {
       svg.append('g').selectAll('text').data(cells).join('text').attr('class', 'value')
           .attr('x', cell => x(cell.column)).attr('y', cell => y(cell.row))
           .text(cell => format(cell.value));
@@ -141,5 +188,6 @@ class Grid {
     this.legend.text('').append('span').text(format(diverges ? -most : 0));
     this.legend.append('span').attr('class', diverges ? 'colours diverging' : 'colours');
     this.legend.append('span').text(format(most));
+    this.drawCursor();
   }
 }

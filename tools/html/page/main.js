@@ -1,171 +1,214 @@
 'use strict';
 
-/** @typedef {{search: (matches: boolean[] | null) => void}} Searchable Matches are by label. */
-
 /**
  * @typedef {object} Tab
+ * @property {string} key In the address.
  * @property {string} title
- * @property {(panel: d3.Selection) => Searchable[]} build Runs when the tab is first shown.
+ * @property {(panel: d3.Selection) => Render} build Runs when the tab is first shown.
+ * @property {Render} [render]
  */
 
-/** Paths with less of the whole start closed. */
-const openShare = 0.05;
+const hottestCount = 3;
+/** Of the hottest function. The header leaves out cooler ones. */
+const hottestShare = 0.01;
 
 /**
- * A flame graph above a tree table, which follow each other's selection.
- * @param {d3.Selection} panel
- * @param {Sheet} sheet
- * @param {Flame} flame
+ * The page of a profile or comparison. Every action changes the address, and the page is then
+ * drawn from that. All tabs share one selection, a call path, and with it that path's function.
  */
-function addCallPaths(panel, sheet, flame) {
-  const graph = new FlameGraph(panel, sheet, flame);
-  const bar = panel.append('div').attr('class', 'bar');
-  const table = new Table(panel, 'Call path', sheet,
-      row => flame.measures.some(({weight}) => weight(row) >= openShare * weight(0)));
-  addOpeners(bar, table);
-  graph.onSelect = row => table.select(row);
-  table.onSelect = row => graph.select(row);
-  table.onEnter = row => graph.zoom(row);
-  return [graph, table];
-}
-
-/**
- * @param {d3.Selection} bar
- * @param {Table} table
- */
-function addOpeners(bar, table) {
-  addButton(bar, 'Expand all', () => table.openAll(true));
-  addButton(bar, 'Collapse all', () => table.openAll(false));
-}
-
-/**
- * @param {d3.Selection} panel
- * @param {Sheet} sheet
- */
-function addStages(panel, sheet) {
-  const bar = panel.append('div').attr('class', 'bar');
-  const table = new Table(panel, 'Stage and function', sheet, () => sheet.rows.size < 30);
-  addOpeners(bar, table);
-  bar.append('span').attr('class', 'hint').text('No figure includes the stages nested in its own.');
-  return [table];
-}
-
-function setUpTheme() {
-  const system = matchMedia('(prefers-color-scheme: dark)');
-  const root = document.documentElement;
-  const use = (/** @type {boolean} */ isDark) => {
-    root.classList.toggle('dark', isDark);
-    d3.select('#theme').text(isDark ? 'Light theme' : 'Dark theme');
-  };
-  use(system.matches);
-  system.addEventListener('change', () => use(system.matches));
-  d3.select('#theme').on('click', () => use(!root.classList.contains('dark')));
-}
-
 class Page {
   /** @param {PageData} data */
   constructor(data) {
     this.data = data;
-    const sheetOf = data.comparison ? comparisonSheet : profileSheet;
-    this.paths = sheetOf(data, data.paths, 'total');
+    this.paths = this.sheetOf(data.paths, 'total');
+    this.functions = this.sheetOf(data.functions, 'self');
     this.flame = (data.comparison ? comparisonFlame : profileFlame)(data, this.paths);
-    /** @type {Searchable[]} */
-    this.views = [];
-    /** @type {boolean[] | null} */
-    this.matches = null;
+    const {rows} = this.paths;
+    const {weight} = this.flame.measures[0];
+    this.hottestPath = greatest(d3.range(1, rows.size), this.paths.heat) ||
+      greatest(d3.range(1, rows.size), rows.figure(this.flame.measures[0].own));
+    /** By label. */
+    this.heaviestPaths = new Uint32Array(data.labels.length);
+    for (let path = 1; path < rows.size; ++path) {
+      const known = this.heaviestPaths[rows.labelIndex(path)];
+      if (!known || weight(path) > weight(known)) this.heaviestPaths[rows.labelIndex(path)] = path;
+    }
 
-    const {stages, heat, matrix, labels} = data;
+    this.address = new Address(() => this.render());
+    this.search = new Search(this);
+    this.tabs = this.chooseTabs();
+    this.addHeader();
+    this.buttons = this.addTabButtons();
+    this.panels = d3.select('main').selectAll('section').data(this.tabs).join('section')
+        .attr('role', 'tabpanel').attr('aria-label', tab => tab.title);
+    document.addEventListener('keydown', ({key, defaultPrevented}) => {
+      if (key === 'Escape' && !defaultPrevented && this.showsPaths) this.zoomTo(0);
+    });
+    this.render();
+  }
+
+  /**
+   * @param {Columns} columns
+   * @param {'total' | 'self'} leading
+   */
+  sheetOf(columns, leading) {
+    return (this.data.comparison ? comparisonSheet : profileSheet)(this.data, columns, leading);
+  }
+
+  chooseTabs() {
+    const {stages, heat, matrix} = this.data;
     /** @type {Tab[]} */
     const tabs = [
-      {title: 'Call paths', build: panel => addCallPaths(panel, this.paths, this.flame)},
-      {title: 'Functions', build: panel =>
-        [new Table(panel, 'Function', sheetOf(data, data.functions, 'self'), () => false)]},
+      {key: 'paths', title: 'Call paths', build: panel => addCallPaths(this, panel)},
+      {key: 'functions', title: 'Functions', build: panel => addFunctions(this, panel)},
+      {key: 'callers', title: 'Callers and callees', build: panel => addNeighbours(this, panel)},
     ];
-    if (stages) {
-      const build = (/** @type {d3.Selection} */ panel) =>
-        addStages(panel, profileSheet(data, stages, 'total'));
-      tabs.push({title: 'Stages', build});
+    if (stages)
+      tabs.push({key: 'stages', title: 'Stages', build: panel => addStages(this, panel, stages)});
+    if (heat)
+      tabs.push({key: 'ranks', title: 'Ranks', build: panel => addHeatMap(this, panel, heat)});
+    if (matrix) {
+      tabs.push({key: 'messages', title: 'Messages',
+        build: panel => addMessageMatrix(this.address, panel, matrix)});
     }
-    if (heat) tabs.push({title: 'Ranks', build: panel => addHeatMap(panel, heat, labels)});
-    if (matrix) tabs.push({title: 'Messages', build: panel => addMessageMatrix(panel, matrix)});
-
-    this.input = /** @type {HTMLInputElement} */ (d3.select('#search').node());
-    this.input.addEventListener('input', () => this.search(this.input.value));
-    document.addEventListener('keydown', event => {
-      if (event.key !== '/' || event.target === this.input) return;
-      event.preventDefault();
-      this.input.focus();
-      this.input.select();
-    });
-    this.addHeader();
-    this.addTabs(tabs);
+    return tabs;
   }
 
   addHeader() {
-    const {title, started, facts, findings, labels} = this.data;
-    document.title = `${title} – Tickwood`;
-    d3.select('h1').text(title).attr('title', title);
-    if (started) d3.select('time').text(new Date(1000 * started).toLocaleString());
-    d3.select('#facts').selectAll('li').data(facts.filter(fact => fact.text)).join('li')
-        .text(fact => fact.text);
-    for (const {before, label, after, warning} of findings) {
-      const item = d3.select('#findings').append('li').classed('warning', warning);
-      item.append('span').text(before);
-      if (label) addButton(item, labels[label].name, () => this.search(labels[label].name));
-      item.append('span').text(after);
+    const {labels} = this.data;
+    const addName = (/** @type {d3.Selection} */ item, /** @type {number} */ label) =>
+      addButton(item, briefName(labels[label].name), () => this.selectFunction(label))
+          .attr('title', labels[label].name);
+    addHeading(this.data);
+    const {rows, heat, heatTitle, heatText} = this.functions;
+    const hottest = d3.range(1, rows.size).filter(heat).sort((a, b) => heat(b) - heat(a));
+    const line = d3.select('#hottest').text(hottest.length ? `${heatTitle}:` : '');
+    const isNotable = (/** @type {number} */ row) => heat(row) >= hottestShare * heat(hottest[0]);
+    for (const row of hottest.slice(0, hottestCount).filter(isNotable)) {
+      const item = line.append('span');
+      addName(item, rows.labelIndex(row));
+      item.append('span').text(` ${heatText(row)}`);
     }
+    addFindings(this.data, addName);
   }
 
-  /** @param {Tab[]} tabs */
-  addTabs(tabs) {
-    const buttons = d3.select('#tabs').selectAll('button').data(tabs).join('button')
-        .attr('type', 'button').attr('role', 'tab').text(tab => tab.title);
-    const panels = d3.select('main').selectAll('section').data(tabs).join('section')
-        .attr('role', 'tabpanel').attr('aria-label', tab => tab.title);
-    const show = (/** @type {number} */ index) => {
-      buttons.attr('aria-selected', tab => tab === tabs[index])
-          .attr('tabindex', tab => tab === tabs[index] ? 0 : -1);
-      const panel = panels.attr('hidden', tab => tab === tabs[index] ? null : '').nodes()[index];
-      showDetails(null);
-      if (panel.firstChild) return;
-      for (const view of tabs[index].build(d3.select(panel))) {
-        this.views.push(view);
-        if (this.matches) view.search(this.matches);
-      }
-    };
-    buttons.on('click', tab => show(tabs.indexOf(tab)));
+  addTabButtons() {
+    const show = (/** @type {Tab} */ {key}) => this.address.change({tab: key}, true);
+    const buttons = d3.select('#tabs').selectAll('button').data(this.tabs).join('button')
+        .attr('type', 'button').attr('role', 'tab').text(tab => tab.title).on('click', show);
     buttons.nodes().forEach((button, index, all) => {
       const step = (/** @type {number} */ by) => {
         const next = (index + by + all.length) % all.length;
-        show(next);
+        show(this.tabs[next]);
         all[next].focus();
       };
       onKeys(button, {ArrowLeft: () => step(-1), ArrowRight: () => step(1)});
     });
-    show(0);
+    return buttons;
   }
 
-  /** @param {string} text */
-  search(text) {
-    if (this.input.value !== text) this.input.value = text;
-    const wanted = text.trim().toLowerCase();
-    const matches = this.matches = !wanted ? null :
-      this.data.labels.map(({name}, index) => index > 0 && name.toLowerCase().includes(wanted));
-    for (const view of this.views) view.search(matches);
-    d3.select('#matches').text(matches ? this.describeMatches(matches) : '');
+  get tab() {
+    return this.tabs.find(({key}) => key === this.address.get('tab')) || this.tabs[0];
   }
 
-  /** @param {boolean[]} matches */
-  describeMatches(matches) {
-    const count = (this.data.functions.label || []).filter(label => matches[label]).length;
-    const share = this.paths.rows.shareOf(matches, this.flame.measures[0].weight);
-    const whole = this.data.timed ? 'time' : 'calls';
-    return count ? `${counted(count, 'function')}, ${formatShare(share)} of the ${whole}` :
-      'No function matches';
+  get showsPaths() {
+    return this.tab === this.tabs[0];
+  }
+
+  get measure() {
+    return chosenOf(this.address, 'widths', this.flame.measures);
+  }
+
+  /** The selection. */
+  get path() {
+    return this.address.index('path', this.paths.rows.size, this.hottestPath);
+  }
+
+  get label() {
+    return this.paths.rows.labelIndex(this.path);
+  }
+
+  get functionRow() {
+    return Math.max(0, (this.data.functions.label || []).indexOf(this.label));
+  }
+
+  get zoom() {
+    return this.zoomShowing(this.path);
+  }
+
+  /**
+   * The zoom, widened if `path` is elsewhere in the tree.
+   * @param {number} path
+   */
+  zoomShowing(path) {
+    const {rows} = this.paths;
+    let zoom = this.address.index('zoom', rows.size, 0);
+    const fork = rows.commonAncestor(zoom, path);
+    if (fork !== path) zoom = fork;
+    while (zoom && !this.measure.weight(zoom)) zoom = rows.parent(zoom);
+    return zoom;
+  }
+
+  /**
+   * The selected path if it ends in this function, or else the heaviest that does.
+   * @param {number} label
+   */
+  pathOf(label) {
+    return label === this.label ? this.path : this.heaviestPaths[label];
+  }
+
+  /**
+   * @param {number} path
+   * @returns {Changes}
+   */
+  selecting(path) {
+    return {path, zoom: this.zoomShowing(path) || null, stage: null};
+  }
+
+  /** @param {number} path */
+  select(path) {
+    this.address.change(this.selecting(path), false);
+  }
+
+  /** @param {number} label */
+  selectFunction(label) {
+    this.select(this.pathOf(label));
+  }
+
+  /** @param {number} label */
+  showNeighbours(label) {
+    this.address.change({...this.selecting(this.pathOf(label)), tab: 'callers'}, true);
+  }
+
+  /**
+   * @param {number} zoom
+   * @param {number} path
+   */
+  zoomTo(zoom, path = this.path) {
+    if (zoom !== this.zoom || path !== this.path)
+      this.address.change({...this.selecting(path), zoom: zoom || null}, true);
+  }
+
+  render() {
+    const {tab} = this;
+    const hadFocus = d3.select('main').node().contains(document.activeElement);
+    hideTip();
+    this.search.match(this.address.get('search'));
+    this.search.describe();
+    this.buttons.attr('aria-selected', one => one === tab)
+        .attr('tabindex', one => one === tab ? 0 : -1);
+    const panel = this.panels.attr('hidden', one => one === tab ? null : '')
+        .nodes()[this.tabs.indexOf(tab)];
+    tab.render = tab.render || tab.build(d3.select(panel));
+    showDetails(tab.render());
+    const first = d3.select(panel).selectAll('[tabindex]').nodes()[0];
+    if (hadFocus && first && !panel.contains(document.activeElement)) first.focus();
   }
 }
 
 document.addEventListener('DOMContentLoaded', () => {
   setUpTheme();
-  new Page(JSON.parse(d3.select('#data').node().textContent || ''));
+  const data = JSON.parse(d3.select('#data').node().textContent || '');
+  if (data.scaling) showScaling(data);
+  else new Page(data);
 });

@@ -4,6 +4,9 @@
 
 /** @typedef {Omit<Column, 'key'> & {key: Figure, detail: Column['text']}} FigureColumn */
 
+const unevenRatio = 1.2;
+const unevenShare = 0.01;
+
 /** Counters by their names in the data. Those with a hint also get a column. */
 const counters = [
   {name: 'flops', title: 'Flops', hint: 'Floating-point operations'},
@@ -47,8 +50,9 @@ function callsColumn(rows, name, title) {
   const key = rows.figure(name);
   const mark = (/** @type {number} */ row) => rows.label(row).partial ? '>' : '';
   return {title, hint: 'Summed over ranks and threads. > marks a partial count', key,
-    width: '110px', text: row => key(row) ? mark(row) + formatCount(key(row)) : '',
-    detail: row => row ? mark(row) + formatExact(key(row)) : ''};
+    text: row => key(row) ? mark(row) + formatCount(key(row)) : '',
+    detail: row => !rows.labelIndex(row) ? '' : key(row) ? mark(row) + formatExact(key(row)) :
+      rows.label(row).folded ? 'not counted, since it was folded' : '0'};
 }
 
 /**
@@ -68,14 +72,19 @@ function profileSheet(data, table, leading) {
   const [first, second] = leading === 'total' ? [total, self] : [self, total];
   const share = (/** @type {number} */ row) => ratio(first.key(row), total.key(0));
   const imbalance = (/** @type {number} */ row) => ratio(max(row), first.key(row));
+  const unevenness = (/** @type {number} */ row) =>
+    imbalance(row) > unevenRatio && share(row) > unevenShare ?
+      `rank ${maxRank(row)} takes ${imbalance(row).toFixed(2)} times the mean; red is above ` +
+      `${unevenRatio}, in rows with over ${formatShare(unevenShare)} of the time` : '';
+  const whole = rows.labelIndex(0) ? `that of ${rows.label(0).name}` : 'the whole';
 
   /** @type {Column[]} */
-  const columns = data.timed ? [first, {title: 'Share', hint: `${first.title} time, of the whole`,
+  const columns = data.timed ? [first, {title: 'Share', hint: `${first.title} time, of ${whole}`,
     key: share, bar: share, text: row => formatShare(share(row))}, second, calls] : [calls];
   if (table.max) {
     columns.push({title: 'Max/mean', hint: `${first.title} time on the slowest rank, over the mean`,
       key: imbalance, text: row => imbalance(row) ? imbalance(row).toFixed(2) : '',
-      tone: row => imbalance(row) > 1.2 && share(row) > 0.01 ? 'worse' : ''});
+      tone: row => unevenness(row) && 'worse', reason: unevenness});
   }
   const counts = counters.filter(({name}) => table[name]).map(({name, title, hint, isBytes}) => {
     const key = rows.figure(name);
@@ -85,7 +94,8 @@ function profileSheet(data, table, leading) {
   });
   columns.push(...counts.filter(count => count.hint));
 
-  return {rows, columns, order: columns[0], describe: row => ({label: rows.label(row), facts: [
+  /** @type {Sheet['describe']} */
+  const describe = row => ({label: rows.label(row), facts: [
     ...(data.timed ? [total, self] : []).map(time => [time.title,
       `${time.detail(row)} (${formatShare(ratio(time.key(row), total.key(0)))})`]),
     ['Calls', calls.detail(row)],
@@ -94,9 +104,14 @@ function profileSheet(data, table, leading) {
     [`${first.title} by rank`, !max(row) ? '' :
       `${formatTime(min(row))} (rank ${minRank(row)}) to ` +
       `${formatTime(max(row))} (rank ${maxRank(row)})`],
+    ['Uneven', unevenness(row)],
     ['Threads still here', open(row) ? formatExact(open(row)) : ''],
     ...counts.map(count => [count.title, count.text(row)]),
-  ]})};
+  ]});
+  return {rows, columns, order: columns[0], describe, ...data.timed ?
+    {heat: self.key, heatTitle: 'Most self time',
+      heatText: row => formatShare(ratio(self.key(row), total.key(0)))} :
+    {heat: calls.key, heatTitle: 'Most calls', heatText: calls.text}};
 }
 
 /**
@@ -114,8 +129,9 @@ function profileFlame(data, {rows, order}) {
   if (data.paths.totalEstimated) legend.push(['placeholder estimated', '~ Estimated by sampling']);
   return {
     measures: [data.timed ?
-      {title: 'Time', weight: rows.figure('total'), format: formatTime, text: order.text} :
-      {title: 'Calls', weight: allCalls, format: formatCount,
+      {title: 'Time', weight: rows.figure('total'), own: 'self', format: formatTime,
+        text: order.text} :
+      {title: 'Calls', weight: allCalls, own: 'calls', format: formatCount,
         text: row => formatCount(allCalls(row))}],
     tone: row => kindNames[rows.label(row).kind] + (isEstimated(row) ? ' estimated' : ''),
     // Steps of the golden ratio keep neighbours apart.

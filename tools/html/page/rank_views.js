@@ -11,32 +11,29 @@ function binPhrase([first, last]) {
 }
 
 /**
+ * @param {Page} page
  * @param {d3.Selection} panel
  * @param {HeatData} heat
- * @param {Label[]} labels
- * @returns {Searchable[]}
+ * @returns {Render}
  */
-function addHeatMap(panel, {bins, rows, cells}, labels) {
+function addHeatMap(page, panel, {bins, rows, cells}) {
+  const {address, data: {labels}} = page;
   const [label, mean, isEstimated] =
       ['label', 'mean', 'estimated'].map(name => figureOf(rows, name));
   const [self, rank] = ['self', 'rank'].map(name => figureOf(cells, name));
-  const modes = [
-    {title: 'Difference from the mean', origin: mean, format: signed(formatTime)},
-    {title: 'Self time', origin: () => 0, format: formatTime},
-  ];
   const all = d3.range((rows.label || []).length);
   let shown = all;
-  let mode = modes[0];
 
-  const bar = panel.append('div').attr('class', 'bar');
-  addChoice(bar, modes, chosen => {
-    mode = chosen;
-    update();
-  });
-  bar.append('span').attr('class', 'hint').text(
-      `The ${counted(all.length, 'function')} with the most self time on any rank.` +
+  const bar = addBar(panel);
+  const showMode = addChoice(bar, address, 'heat', [
+    {title: 'Difference from the mean', origin: mean, format: signed(formatTime)},
+    {title: 'Self time', origin: () => 0, format: formatTime},
+  ]);
+  addHint(bar, `The ${counted(all.length, 'function')} with the most self time on any rank.` +
       (bins[0][0] < bins[0][1] ? ' A cell shows its rank that is furthest from the mean.' : ''));
-  const grid = new Grid(panel, bar, {rows: 'Function', columns: 'Rank', isSquare: false});
+  const grid = new Grid(panel, bar, {rows: 'Function', columns: 'Rank', fitsHeight: false},
+      (row, column) =>
+        address.change({...page.selecting(page.pathOf(label(shown[row]))), column}, false));
 
   /** @type {(row: number, column: number) => Details} */
   function describe(row, column) {
@@ -50,60 +47,66 @@ function addHeatMap(panel, {bins, rows, cells}, labels) {
     ]};
   }
 
-  function update() {
-    grid.show({
-      rowNames: shown.map(row => (isEstimated(row) ? '~ ' : '') + labels[label(row)].name),
-      columnNames: bins.map(binTick),
-      value: (row, column) => self(shown[row] * bins.length + column) - mode.origin(shown[row]),
-      format: mode.format,
-      describe: (row, column) => describe(shown[row], column),
-    });
-  }
-
-  update();
-  return [{search(matches) {
-    shown = all.filter(row => !matches || matches[label(row)]);
-    update();
-  }}];
+  /** @type {{mode: unknown, matches: unknown, content: GridContent} | null} */
+  let drawn = null;
+  return () => {
+    const {matches} = page.search;
+    const mode = showMode();
+    if (!drawn || drawn.mode !== mode || drawn.matches !== matches) {
+      shown = all.filter(row => !matches || matches[label(row)]);
+      drawn = {mode, matches, content: {
+        rowNames: shown.map(row => labels[label(row)].name + (isEstimated(row) ? ' ~' : '')),
+        columnNames: bins.map(binTick),
+        value: (row, column) => self(shown[row] * bins.length + column) - mode.origin(shown[row]),
+        format: mode.format,
+        describe: (row, column) => describe(shown[row], column),
+      }};
+    }
+    const {content} = drawn;
+    const row = shown.findIndex(one => label(one) === page.label);
+    const column = address.index('column', bins.length,
+        row < 0 ? 0 : greatest(d3.range(bins.length), one => content.value(row, one)));
+    grid.show(content, row, column);
+    return row < 0 ? page.functions.describe(page.functionRow) : content.describe(row, column);
+  };
 }
 
 /**
+ * @param {Address} address
  * @param {d3.Selection} panel
  * @param {MatrixData} matrix
- * @returns {Searchable[]}
+ * @returns {Render}
  */
-function addMessageMatrix(panel, {bins, cells}) {
+function addMessageMatrix(address, panel, {bins, cells}) {
   const [bytes, messages] = ['bytes', 'messages'].map(name => figureOf(cells, name));
-  const modes = [
-    {title: 'Bytes', figure: bytes, format: formatBytes},
-    {title: 'Messages', figure: messages, format: formatCount},
-  ];
-  const bar = panel.append('div').attr('class', 'bar');
-  addChoice(bar, modes, show);
-  bar.append('span').attr('class', 'hint').text('Point-to-point sends over the whole run.');
-  const grid = new Grid(panel, bar, {rows: 'Sender', columns: 'Receiver', isSquare: true});
 
-  /** @param {{figure: Figure, format: Format}} mode */
-  function show({figure, format}) {
-    grid.show({
-      rowNames: bins.map(binTick),
-      columnNames: bins.map(binTick),
-      value: (from, to) => figure(from * bins.length + to),
-      format,
-      describe(from, to) {
-        const cell = from * bins.length + to;
-        return {
-          label: {name: `From ${binPhrase(bins[from])} to ${binPhrase(bins[to])}`, kind: 0},
-          facts: [
-            ['Messages', formatExact(messages(cell))],
-            ['Bytes', formatBytes(bytes(cell))],
-            ['Mean size', messages(cell) ? formatBytes(bytes(cell) / messages(cell)) : ''],
-          ],
-        };
-      },
-    });
+  /** @type {(from: number, to: number) => Details} */
+  function describe(from, to) {
+    const cell = from * bins.length + to;
+    return {
+      label: {name: `From ${binPhrase(bins[from])} to ${binPhrase(bins[to])}`, kind: 0},
+      facts: [
+        ['Messages', formatExact(messages(cell))],
+        ['Bytes', formatBytes(bytes(cell))],
+        ['Mean size', messages(cell) ? formatBytes(bytes(cell) / messages(cell)) : ''],
+      ],
+    };
   }
 
-  show(modes[0]);
-  return [];
+  /** @type {(title: string, figure: Figure, format: Format) => GridContent & {title: string}} */
+  const modeOf = (title, figure, format) => ({
+    title, format, describe, rowNames: bins.map(binTick), columnNames: bins.map(binTick),
+    value: (from, to) => figure(from * bins.length + to),
+  });
+  const bar = addBar(panel);
+  const showMode = addChoice(bar, address, 'matrix',
+      [modeOf('Bytes', bytes, formatBytes), modeOf('Messages', messages, formatCount)]);
+  addHint(bar, 'Point-to-point sends over the whole run.');
+  const grid = new Grid(panel, bar, {rows: 'Sender', columns: 'Receiver', fitsHeight: true},
+      (from, to) => address.change({from, to}, false));
+  return () => {
+    const [from, to] = ['from', 'to'].map(key => address.index(key, bins.length, 0));
+    grid.show(showMode(), from, to);
+    return describe(from, to);
+  };
 }

@@ -66,6 +66,48 @@ class Rows {
   }
 
   /**
+   * @param {number} a
+   * @param {number} b
+   */
+  commonAncestor(a, b) {
+    while (a !== b) {
+      if (a > b) a = this.parent(a);
+      else b = this.parent(b);
+    }
+    return a;
+  }
+
+  /**
+   * Marks a row and all below it.
+   * @param {number} top
+   */
+  within(top) {
+    const marks = new Uint8Array(this.size);
+    marks[top] = 1;
+    for (let row = top + 1; row < this.size; ++row) marks[row] = marks[this.parent(row)];
+    return marks;
+  }
+
+  /**
+   * Marks the rows that have no ancestor with their key. Summing over them counts recursion once.
+   * @param {Figure} keyOf A label, or another number below their count.
+   */
+  outermost(keyOf) {
+    const marks = new Uint8Array(this.size);
+    const open = new Uint32Array(this.labels.length + 1);
+    for (let row = this.firstChild[0]; row;) {
+      marks[row] = Number(open[keyOf(row)]++ === 0);
+      let next = this.firstChild[row];
+      for (; row && !next; row = this.parent(row)) {
+        --open[keyOf(row)];
+        next = this.nextSibling[row];
+      }
+      row = next;
+    }
+    return marks;
+  }
+
+  /**
    * Marks the rows that have a matching row below them.
    * @param {boolean[]} matches By label.
    */
@@ -82,14 +124,9 @@ class Rows {
    * @param {Figure} weight
    */
   shareOf(matches, weight) {
-    const inside = new Uint8Array(this.size);
-    let sum = 0;
-    for (let row = 1; row < this.size; ++row) {
-      inside[row] = inside[this.parent(row)];
-      if (inside[row] || !matches[this.labelIndex(row)]) continue;
-      inside[row] = 1;
-      sum += weight(row);
-    }
+    const isMatch = (/** @type {number} */ row) => Number(matches[this.labelIndex(row)]);
+    const outermost = this.outermost(isMatch);
+    const sum = d3.sum(d3.range(this.size), row => outermost[row] * isMatch(row) * weight(row));
     return ratio(sum, weight(0));
   }
 }

@@ -8,7 +8,7 @@
  * @property {Figure | ((row: number) => string)} key Numbers first sort down, and text up.
  * @property {Figure} [bar] From -1 to 1.
  * @property {(row: number) => string} [tone] A class.
- * @property {string} [width]
+ * @property {(row: number) => string} [reason] For its tone.
  */
 
 /**
@@ -17,25 +17,43 @@
  * @property {Column[]} columns
  * @property {Column} order
  * @property {(row: number) => Details} describe
+ * @property {Figure} heat How much a row itself, without its callees, deserves a look.
+ * @property {string} heatTitle
+ * @property {(row: number) => string} heatText
  */
 
+/**
+ * @typedef {object} TableOptions
+ * @property {string} title
+ * @property {Sheet} sheet
+ * @property {(row: number) => boolean} startsOpen
+ * @property {(row: number) => void} onSelect
+ * @property {(row: number) => void} onEnter
+ * @property {(sort: string) => void} onSort A column's title, after `-` if it is reversed.
+ */
+
+// Pixels.
 const tableRowHeight = 24;
-const maxIndents = 20;
+const cellPadding = 18;
+const minNameWidth = 240;
+const nameWidthBeforeSource = 440;
+const nameOrnaments = 50;
+const [minIndent, maxIndent, minIndentRoom] = [4, 14, 60];
+
 const collator = new Intl.Collator(undefined, {numeric: true});
 
 /** A sortable tree or list. Only the rows in sight are in the document. */
 class Table {
   /**
    * @param {d3.Selection} parent
-   * @param {string} title
-   * @param {Sheet} sheet
-   * @param {(row: number) => boolean} startsOpen
+   * @param {TableOptions} options
    */
-  constructor(parent, title, sheet, startsOpen) {
-    const {rows} = sheet;
-    this.rows = rows;
-    this.describe = sheet.describe;
+  constructor(parent, options) {
+    const {title, sheet, startsOpen} = this.options = options;
+    const rows = this.rows = sheet.rows;
     this.id = title.replace(/ /g, '-');
+    /** @type {string | null} */
+    this.sort = null;
     this.order = sheet.order;
     this.isReversed = false;
     this.isTree = rows.depth.some(depth => depth > 1);
@@ -48,33 +66,27 @@ class Table {
     /** @type {number[]} */
     this.listed = [];
     this.selected = 0;
-    /** @type {(row: number) => void} */
-    this.onSelect = () => {};
-    /** @type {(row: number) => void} */
-    this.onEnter = row => this.toggle(row);
     /** @type {Column[]} */
     this.columns = [
-      {title, hint: 'Sort by name', text: () => '', key: row => rows.label(row).name,
-        width: 'minmax(280px, 1fr)'},
+      {title, hint: 'Sort by name', text: () => '', key: row => rows.label(row).name},
       ...sheet.columns,
-      {title: 'Source', hint: 'Where the function is defined', width: '170px', tone: () => 'source',
+      {title: 'Source', hint: 'Where the function is defined', tone: () => 'source',
         text: row => (rows.label(row).location || '').replace(/.*\//, ''),
         key: row => rows.label(row).location || ''},
     ];
+    /** They grow to hold whatever comes into sight. */
+    this.widths = this.columns.map(() => 0);
 
     this.element = parent.append('div').attr('class', 'table').attr('tabindex', 0)
-        .attr('role', 'treegrid').attr('aria-label', title)
-        .style('--columns', this.columns.map(column => column.width || '92px').join(' '))
-        .on('scroll', () => this.draw())
-        .on('mouseleave', () => showDetails(this.selected ? this.describe(this.selected) : null));
+        .attr('role', 'treegrid').attr('aria-label', title).on('scroll', () => this.draw());
     this.headings = this.element.append('div').attr('class', 'row head').attr('role', 'row')
         .selectAll('div').data(this.columns).join('div').attr('role', 'columnheader');
     this.headings.append('button').attr('type', 'button').attr('title', column => column.hint)
-        .text(column => column.title).on('click', column => this.sortBy(column));
+        .text(column => column.title).on('click', column => options.onSort(
+            (column === this.order && !this.isReversed ? '-' : '') + column.title));
     this.body = this.element.append('div').attr('class', 'body').attr('role', 'rowgroup');
     this.bindKeys();
-    this.list();
-    new ResizeObserver(() => this.draw()).observe(this.element.node());
+    new ResizeObserver(() => this.reveal()).observe(this.element.node());
   }
 
   bindKeys() {
@@ -89,8 +101,8 @@ class Table {
       Home: () => this.move(-Infinity),
       ArrowRight: () => this.isOpen(this.selected) ? this.move(1) : this.toggle(this.selected),
       ArrowLeft: () => this.isOpen(this.selected) ? this.toggle(this.selected) :
-        this.choose(this.rows.parent(this.selected) || this.selected),
-      Enter: () => this.onEnter(this.selected),
+        this.options.onSelect(this.rows.parent(this.selected) || this.selected),
+      Enter: () => this.selected && this.options.onEnter(this.selected),
     });
   }
 
@@ -102,20 +114,48 @@ class Table {
   /** @param {number} row */
   toggle(row) {
     this.open[row] ^= 1;
-    this.list();
+    this.relist();
   }
 
   /** @param {boolean} isOpen */
   openAll(isOpen) {
     this.open.fill(Number(isOpen));
-    this.list();
+    this.relist();
+    this.reveal();
   }
 
-  /** @param {Column} column */
-  sortBy(column) {
-    this.isReversed = column === this.order && !this.isReversed;
-    this.order = column;
+  /** A row that closes over the selection takes its place. */
+  relist() {
     this.list();
+    this.draw();
+    const closed = this.rows.ancestors(this.selected).find(row => row && !this.open[row]);
+    if (closed) this.options.onSelect(closed);
+  }
+
+  /**
+   * Opens the way to the selected row and brings it into sight.
+   * @param {number} selected
+   * @param {boolean[] | null} matches
+   * @param {string} sort
+   */
+  show(selected, matches, sort) {
+    const isResorted = this.sort !== null && sort !== this.sort;
+    const isStale = sort !== this.sort || matches !== this.matches;
+    const isMoved = selected !== this.selected;
+    this.sort = sort;
+    this.order = this.columns.find(({title}) => title === sort.replace(/^-/, '')) ||
+      this.options.sheet.order;
+    this.isReversed = sort.startsWith('-');
+    this.selected = selected;
+    if (matches !== this.matches) this.search(matches);
+    for (const ancestor of this.rows.ancestors(selected)) this.open[ancestor] = 1;
+    if (isStale || matches || !this.listed.includes(selected)) this.list();
+    if (isResorted && !isMoved && !this.isTree) {
+      this.element.node().scrollTop = 0; // Whoever sorts a list wants to see what comes first.
+      this.draw();
+    } else {
+      this.reveal();
+    }
   }
 
   /**
@@ -127,44 +167,21 @@ class Table {
     this.matches = matches;
     this.open = this.unfiltered;
     this.isListed = () => true;
-    if (matches) {
-      const above = rows.above(matches);
-      this.open = above.slice();
-      this.isListed = row => Boolean(above[row] || matches[rows.labelIndex(row)] ||
-          (rows.parent(row) && !above[rows.parent(row)]));
-    }
-    this.list();
-    this.element.node().scrollTop = 0;
-    this.reveal(this.listed.findIndex(row => matches && matches[rows.labelIndex(row)]));
+    if (!matches) return;
+    const above = rows.above(matches);
+    this.open = above.slice();
+    this.isListed = row => Boolean(above[row] || matches[rows.labelIndex(row)] ||
+        (rows.parent(row) && !above[rows.parent(row)]));
   }
 
   /** @param {number} step */
   move(step) {
     const place = clamp(this.listed.indexOf(this.selected) + step, 0, this.listed.length - 1);
-    if (this.listed.length) this.choose(this.listed[place]);
+    if (this.listed.length) this.options.onSelect(this.listed[place]);
   }
 
-  /** @param {number} row */
-  choose(row) {
-    this.select(row);
-    this.onSelect(row);
-  }
-
-  /**
-   * Opens the way to a row and brings it into sight.
-   * @param {number} row
-   */
-  select(row) {
-    this.selected = row;
-    const closed = this.rows.ancestors(row).filter(ancestor => ancestor && !this.open[ancestor]);
-    for (const ancestor of closed) this.open[ancestor] = 1;
-    if (closed.length) this.list();
-    this.reveal(this.listed.indexOf(row));
-    showDetails(this.describe(row));
-  }
-
-  /** @param {number} place In the list; negative for none. */
-  reveal(place) {
+  reveal() {
+    const place = this.listed.indexOf(this.selected);
     if (place >= 0)
       scrollToShow(this.element.node(), place * tableRowHeight, (place + 2) * tableRowHeight);
     this.draw();
@@ -177,12 +194,14 @@ class Table {
     /** @type {(a: number, b: number) => number} */
     const compare = isText ? (a, b) => collator.compare(String(key(a)), String(key(b))) :
       (a, b) => Number(key(b)) - Number(key(a));
+    const selection = new Set([...this.rows.ancestors(this.selected), this.selected]);
     this.listed = [];
     for (const pending = [0]; pending.length;) {
       const row = pending.pop() || 0;
       if (row) this.listed.push(row);
       if (row && !this.open[row]) continue;
-      const children = this.rows.children(row).filter(this.isListed);
+      const children =
+          this.rows.children(row).filter(one => this.isListed(one) || selection.has(one));
       for (const child of children.sort((a, b) => direction * compare(a, b)).reverse())
         pending.push(child);
     }
@@ -190,7 +209,6 @@ class Table {
     this.headings.attr('aria-sort', column => column === this.order ? sense : null);
     this.element.attr('aria-rowcount', this.listed.length + 1);
     this.body.style('height', `${this.listed.length * tableRowHeight}px`);
-    this.draw();
   }
 
   draw() {
@@ -206,18 +224,49 @@ class Table {
         .attr('aria-selected', row => row === this.selected)
         .classed('match', row => Boolean(matches && matches[rows.labelIndex(row)]))
         .style('top', (_, index) => `${(first + index) * tableRowHeight}px`)
-        .on('click', row => this.choose(row))
-        .on('dblclick', row => this.onEnter(row))
-        .on('mousemove', row => showDetails(this.describe(row)));
+        .on('click', this.options.onSelect).on('dblclick', this.options.onEnter);
     this.element.attr('aria-activedescendant',
         inSight.includes(this.selected) ? `${this.id}-${this.selected}` : null);
-
-    // Indentation would push deep names out of sight, so the outer levels give theirs up.
-    const flattened = Math.max(1, (d3.max(inSight, row => rows.depth[row]) || 0) - maxIndents);
+    const indentOf = this.chooseIndents(inSight, this.fitColumns(inSight));
     lines.nodes().forEach((line, index) => {
       if (!line.firstChild) this.fill(d3.select(line), inSight[index]);
-      d3.select(line).style('--indent', Math.max(0, rows.depth[inSight[index]] - flattened));
+      d3.select(line).style('--indent', `${indentOf(inSight[index])}px`);
     });
+  }
+
+  /**
+   * Figures are never cut. Names get what is left, before the source does. Returns their width.
+   * @param {number[]} inSight
+   */
+  fitColumns(inSight) {
+    this.widths = this.columns.map((column, index) => Math.max(this.widths[index],
+        textWidth(column.title + (column === this.order ? ' ↓' : ''), '600 12px'),
+        ...inSight.map(row => textWidth(column.text(row), '13px'))));
+    const widths = this.widths.slice(1).map(width => width + cellPadding);
+    const left = () => this.element.node().clientWidth - d3.sum(widths, width => width);
+    const lacksSource = left() < nameWidthBeforeSource;
+    if (lacksSource) widths.pop();
+    const nameWidth = Math.max(left(), minNameWidth);
+    this.element.classed('sourceless', lacksSource)
+        .style('--columns', [nameWidth, ...widths].map(width => `${width}px`).join(' '));
+    return nameWidth;
+  }
+
+  /**
+   * Indentation would push deep names out of sight, so it shrinks, and outer levels lose theirs.
+   * @param {number[]} inSight
+   * @param {number} nameWidth
+   * @returns {Figure}
+   */
+  chooseIndents(inSight, nameWidth) {
+    const {rows} = this;
+    const depths = inSight.map(row => rows.depth[row]);
+    const [outer, inner] = [Math.min(...depths), Math.max(...depths)];
+    const longest = d3.max(inSight, row => textWidth(briefName(rows.label(row).name), '700 13px'));
+    const room = Math.max(nameWidth - nameOrnaments - (longest || 0), minIndentRoom);
+    const step = clamp(Math.floor(room / (inner - outer)), minIndent, maxIndent);
+    const first = Math.max(1, inner - Math.floor(room / step));
+    return row => step * Math.max(0, rows.depth[row] - first);
   }
 
   /**
@@ -226,16 +275,30 @@ class Table {
    */
   fill(line, row) {
     const label = this.rows.label(row);
-    const name = line.append('div').attr('role', 'gridcell');
+    const cell = line.append('div').attr('role', 'gridcell').attr('title', label.name);
     if (this.isTree) {
-      name.append('span').attr('class', 'twisty').on('click', () => this.toggle(row))
-          .on('dblclick', () => d3.event.stopPropagation());
+      cell.append('span').attr('class', 'twisty').on('dblclick', () => d3.event.stopPropagation())
+          .on('click', () => this.toggle(row));
     }
-    name.append('span').attr('class', `swatch ${kindNames[label.kind]}`);
-    name.append('span').attr('class', 'name').text(label.name);
-    for (const {text, bar, tone} of this.columns.slice(1)) {
+    cell.append('span').attr('class', `swatch ${kindNames[label.kind]}`);
+    cell.append('span').attr('class', 'name').selectAll('span').data(splitName(label.name))
+        .join('span').text(part => part);
+    for (const {text, bar, tone, reason} of this.columns.slice(1)) {
       line.append('div').attr('role', 'gridcell').attr('class', tone ? tone(row) : null)
+          .attr('title', reason && reason(row) || null)
           .style('--bar', bar ? `${100 * Math.min(Math.abs(bar(row)), 1)}%` : null).text(text(row));
     }
   }
+}
+
+/**
+ * The outer scopes, the class and the function. They give way in this order.
+ * @param {string} name
+ */
+function splitName(name) {
+  const tails = nameTails(name);
+  const [[withClass], [own]] = [tails.slice(-2), tails.slice(-1)];
+  const without = (/** @type {string} */ text, /** @type {string} */ tail) =>
+    text.slice(0, text.length - tail.length);
+  return [without(name, withClass), without(withClass, own), own];
 }
