@@ -29,10 +29,12 @@ class Marionette:
     def __init__(self):
         self.home = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         home = Path(self.home.name)
-        (home / "user.js").write_text('user_pref("marionette.port", 0);\n')
+        (home / "user.js").write_text('user_pref("marionette.port", 0);\n'
+                                      'user_pref("app.shield.optoutstudies.enabled", false);\n')
         self.process = subprocess.Popen(
             ["env", f"HOME={home}", "firefox-esr", "--headless", "--marionette", "--offline",
-             "--no-remote", "--profile", home], stderr=subprocess.DEVNULL)
+             "--no-remote", "--profile", home],
+            stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         port = home / "MarionetteActivePort"
         while not (port.exists() and port.read_text()):
             assert self.process.poll() is None, "Firefox did not start"
