@@ -10,11 +10,11 @@ _tickwood() {
   fi
 
   if [[ $current == -* ]]; then
-    words=$(sed -En 's/^ +(-[a-z], ?)?(--[a-z-]+).*/\2/p' <<<"$help")
+    words=$(sed -En 's/^ +(-[a-z], *)?(--[a-z-]+).*/\2/p' <<<"$help")
   elif ((COMP_CWORD == 1)); then
     words=$(sed -En '/^Subcommands:/I,/^$/s/^  ([a-z]+) .*/\1/p' <<<"$help")
   elif [[ $previous =~ ^-[a-z-]+$ ]]; then
-    words=$(sed -En "/^ +(-[a-z], ?)?${previous}[ ,]/s/.*\{([a-z0-9,]+)\}.*/\1/p" <<<"$help")
+    words=$(sed -En "/^ +(-[a-z], *)?${previous}[ ,]/s/.*\{([a-z0-9,]+)\}.*/\1/p" <<<"$help")
   fi
   # Without a match, the shell completes a file's name.
   # shellcheck disable=SC2207 # zsh has no mapfile, and the words have no spaces.
