@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 
@@ -13,7 +14,12 @@ enum class FunctionKind : std::uint8_t {
   Placeholder = 3, ///< A row that Tickwood adds, such as the one for paths past the cap.
   Region = 4,      ///< Named through the API.
   Stage = 5,       ///< Pushed through the API. `Function::stage` is set too.
+  Io = 6,          ///< A call that reads or writes a file.
 };
+
+/// In the order of FunctionKind, as the formats that programs read name them.
+inline constexpr auto functionKindNames = std::to_array<std::string_view>(
+    {"function", "mpi", "openmp", "placeholder", "region", "stage", "io"});
 
 struct Function {
   /// The same in every process and run. Static functions of different files have different ids.

@@ -10,7 +10,7 @@
 namespace tickwood {
 
 inline constexpr std::string_view profileExtension = ".tickwood";
-inline constexpr std::uint32_t profileVersion = 1;
+inline constexpr std::uint32_t profileVersion = 2;
 
 /// The bytes of a whole profile file.
 std::string encodeProfile(const Profile &profile);

@@ -14,10 +14,6 @@ namespace tickwood {
 namespace {
 
 using protozero::pbf_reader;
-using protozero::pbf_wire_type;
-
-/// Far above any real time or count, and low enough that their sums and squares stay finite.
-constexpr double maxFigure = 1e40;
 
 [[noreturn]] void throwCorrupt(std::string_view cause) {
   throw Error(fmt::format("the profile is corrupt: {}", cause));
@@ -44,68 +40,6 @@ template <typename Header> Header takeHeader(std::string_view &bytes) {
   Header header{};
   take(bytes, sizeof header).copy(reinterpret_cast<char *>(&header), sizeof header);
   return header;
-}
-
-void expect(const pbf_reader &field, pbf_wire_type type) {
-  require(field.wire_type() == type, "a field has the wrong type");
-}
-
-std::uint64_t readInteger(pbf_reader &field, std::uint64_t max) {
-  expect(field, pbf_wire_type::varint);
-  const std::uint64_t value = field.get_uint64();
-  require(value <= max, "a number is out of range");
-  return value;
-}
-
-template <typename Message> void readMessage(pbf_reader reader, Message &message);
-
-/// Reads the field at which `field` stands; a repeated one is appended.
-template <typename Value> void readField(pbf_reader &field, Value &value) {
-  if constexpr (std::is_same_v<Value, double>) {
-    expect(field, pbf_wire_type::fixed64);
-    value = field.get_double();
-    require(value >= 0 && value <= maxFigure, "a time or count is negative or out of range");
-  } else if constexpr (std::is_enum_v<Value>) {
-    value = static_cast<Value>(
-        readInteger(field, static_cast<std::uint64_t>(schema::lastValue(value))));
-  } else if constexpr (std::is_integral_v<Value>) {
-    value = static_cast<Value>(readInteger(field, std::numeric_limits<Value>::max()));
-  } else if constexpr (std::is_same_v<Value, std::string>) {
-    expect(field, pbf_wire_type::length_delimited);
-    value = field.get_string();
-  } else if constexpr (std::is_same_v<Value, CallTree>) {
-    CallPath path;
-    readField(field, path);
-    const PathIndex index = value.size();
-    require(path.parent < index, "a call path comes before its parent");
-    require(value.child(path.parent, path.function) == index, "a call path is listed twice");
-    value.metrics(index) = path.metrics;
-  } else if constexpr (std::is_same_v<Value, FunctionTable>) {
-    Function function;
-    readField(field, function);
-    const FunctionIndex index = value.size();
-    require(value.add(std::move(function)) == index, "a function is listed twice");
-  } else if constexpr (std::ranges::range<Value>) {
-    readField(field, value.emplace_back());
-  } else {
-    expect(field, pbf_wire_type::length_delimited);
-    readMessage(field.get_message(), value);
-  }
-}
-
-template <typename Message> void readMessage(pbf_reader reader, Message &message) {
-  while (reader.next()) {
-    const protozero::pbf_tag_type wanted = reader.tag();
-    bool isKnown = false;
-    schema::fields(message, [&](protozero::pbf_tag_type tag, auto &value) {
-      if (tag == wanted) {
-        isKnown = true;
-        readField(reader, value);
-      }
-    });
-    if (!isKnown)
-      reader.skip();
-  }
 }
 
 void checkReferences(const Profile &part) {
@@ -221,8 +155,8 @@ Profile decodePart(std::string_view &bytes) {
   require(stableHash(body) == header.checksum, "a checksum does not match");
   Profile part;
   try {
-    readMessage(pbf_reader(body.data(), body.size()), part);
-  } catch (const protozero::exception &error) {
+    part = schema::decode<Profile>(body);
+  } catch (const schema::Malformed &error) {
     throwCorrupt(error.what());
   }
   checkReferences(part);

@@ -1,17 +1,12 @@
 #pragma once
 
+#include "common/format/message.h"
 #include "common/model/profile.h"
-
-#include <concepts>
-#include <type_traits>
 
 // The protobuf field numbers of the profile format, for the writer and the reader alike.
 // A released number keeps its meaning for ever. docs/profile-format.md lists them too.
 
 namespace tickwood::schema {
-
-template <typename Message, typename Type>
-concept Is = std::same_as<std::remove_const_t<Message>, Type>;
 
 void fields(Is<RunInfo> auto &run, auto &&field) {
   field(1, run.command);
@@ -24,6 +19,7 @@ void fields(Is<RunInfo> auto &run, auto &&field) {
   field(8, run.jobSize);
   field(9, run.unmatchedRules);
   field(10, run.trace);
+  field(11, run.notes);
 }
 
 void fields(Is<Function> auto &function, auto &&field) {
@@ -54,6 +50,38 @@ void fields(Is<CallPath> auto &path, auto &&field) {
   field(10, path.metrics.timed.min);
   field(11, path.metrics.timed.max);
   field(12, path.metrics.counters.values);
+  field(13, path.metrics.spots);
+}
+
+void fields(Is<SpotTime> auto &time, auto &&field) {
+  field(1, time.spot);
+  field(2, time.seconds);
+  field(3, time.variance);
+}
+
+void fields(Is<Spot> auto &spot, auto &&field) {
+  field(1, spot.id);
+  field(2, spot.file);
+  field(3, spot.line);
+  field(4, spot.fileHash);
+  field(5, spot.loopFile);
+  field(6, spot.loopLine);
+  field(7, spot.vectorWidth);
+  field(8, spot.whyScalar);
+  field(9, spot.outside);
+  field(10, spot.library);
+  field(11, spot.address.binary);
+  field(12, spot.address.offset);
+  field(13, spot.caller.binary);
+  field(14, spot.caller.offset);
+  field(15, spot.isInKernel);
+}
+
+void fields(Is<Binary> auto &binary, auto &&field) {
+  field(1, binary.id);
+  field(2, binary.path);
+  field(3, binary.buildId);
+  field(4, binary.loadedAt);
 }
 
 void fields(Is<RankSpread> auto &spread, auto &&field) {
@@ -78,6 +106,7 @@ void fields(Is<Totals> auto &totals, auto &&field) {
   field(6, totals.pathSpreads);
   field(7, totals.functionSpreads);
   field(8, totals.peakMemory);
+  field(9, totals.overhead);
 }
 
 void fields(Is<ThreadDetail> auto &thread, auto &&field) {
@@ -112,19 +141,56 @@ void fields(Is<ProcessDetail> auto &process, auto &&field) {
   field(8, process.peakMemory);
   field(9, process.objects);
   field(10, process.sends);
+  field(11, process.overhead);
 }
 
-enum ProfileField : std::uint8_t { RunField = 1, FunctionsField, TotalsField, ProcessesField };
+enum ProfileField : std::uint8_t {
+  RunField = 1,
+  FunctionsField,
+  TotalsField,
+  ProcessesField,
+  SpotsField,
+  BinariesField
+};
 
 void fields(Is<Profile> auto &profile, auto &&field) {
   field(RunField, profile.run);
   field(FunctionsField, profile.functions);
   field(TotalsField, profile.totals);
   field(ProcessesField, profile.processes);
+  field(SpotsField, profile.spots);
+  field(BinariesField, profile.binaries);
 }
 
-constexpr Timing lastValue(Timing /*type*/) { return Timing::Off; }
-constexpr FunctionKind lastValue(FunctionKind /*type*/) { return FunctionKind::Stage; }
+constexpr Timing lastValue(Timing /*type*/, FieldReader & /*finder*/) { return Timing::Off; }
+constexpr FunctionKind lastValue(FunctionKind /*type*/, FieldReader & /*finder*/) {
+  return static_cast<FunctionKind>(functionKindNames.size() - 1);
+}
+
+// These two are stored as lists, and are built up as they are read.
+
+inline std::span<const CallPath> elementsOf(const CallTree &tree, FieldWriter & /*finder*/) {
+  return tree.paths().subspan(1);
+}
+
+inline void addElement(CallTree &tree, FieldReader &reader) {
+  CallPath path;
+  reader.read(path);
+  const PathIndex index = tree.size();
+  require(path.parent < index, "a call path comes before its parent");
+  require(tree.child(path.parent, path.function) == index, "a call path is listed twice");
+  require(std::ranges::adjacent_find(path.metrics.spots, std::greater_equal(), &SpotTime::spot) ==
+              path.metrics.spots.end(),
+          "the spots of a call path are out of order");
+  tree.metrics(index) = std::move(path.metrics);
+}
+
+inline void addElement(FunctionTable &table, FieldReader &reader) {
+  Function function;
+  reader.read(function);
+  const FunctionIndex index = table.size();
+  require(table.add(std::move(function)) == index, "a function is listed twice");
+}
 
 inline constexpr std::string_view magic = "TICKWOOD";
 

@@ -13,44 +13,6 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "headers are stored little-endian");
 
-using protozero::pbf_tag_type;
-
-/// Integers are always written, since protozero would drop an empty message from its list.
-class FieldWriter {
-public:
-  explicit FieldWriter(protozero::pbf_writer &message) : message(message) {}
-
-  template <typename Value> void operator()(pbf_tag_type tag, const Value &value) {
-    if constexpr (std::is_same_v<Value, double>) {
-      if (value != 0)
-        message.add_double(tag, value);
-    } else if constexpr (std::is_integral_v<Value> || std::is_enum_v<Value>) {
-      message.add_uint64(tag, static_cast<std::uint64_t>(value));
-    } else if constexpr (std::is_same_v<Value, std::string>) {
-      if (!value.empty())
-        message.add_string(tag, value);
-    } else if constexpr (std::is_same_v<Value, CallTree>) {
-      (*this)(tag, value.paths().subspan(1));
-    } else if constexpr (std::is_same_v<Value, std::vector<double>>) {
-      for (const double element : value)
-        message.add_double(tag, element);
-    } else if constexpr (std::ranges::range<Value>) {
-      for (const auto &element : value)
-        (*this)(tag, element);
-    } else {
-      writeMessage(tag, value);
-    }
-  }
-
-private:
-  void writeMessage(pbf_tag_type tag, const auto &value) {
-    protozero::pbf_writer nested(message, tag);
-    schema::fields(value, FieldWriter(nested));
-  }
-
-  protozero::pbf_writer &message;
-};
-
 template <typename Header> std::string_view bytesOf(const Header &header) {
   return {reinterpret_cast<const char *>(&header), sizeof header};
 }
@@ -68,13 +30,15 @@ void appendPart(std::string &bytes, const Profile &profile, PartContent content)
   const std::size_t start = bytes.size();
   bytes.resize(start + sizeof(schema::PartHeader));
   protozero::pbf_writer message(bytes);
-  FieldWriter field(message);
+  schema::FieldWriter field(message);
   if (content == PartContent::Detail) {
     for (FunctionIndex index = 0, count = functionsInUse(profile); index < count; ++index)
       field(schema::FunctionsField, Function{.id = profile.functions[index].id});
   } else {
     field(schema::RunField, profile.run);
     field(schema::FunctionsField, profile.functions);
+    field(schema::SpotsField, profile.spots);
+    field(schema::BinariesField, profile.binaries);
   }
   if (content == PartContent::Totals)
     field(schema::TotalsField, profile.totals);

@@ -8,7 +8,10 @@ namespace {
 
 /// The caller takes over the work, but not the calls or their durations.
 void foldIntoCaller(Metrics &caller, const Metrics &callee) {
-  caller += {.openFrames = callee.openFrames, .self = callee.self, .counters = callee.counters};
+  caller += {.openFrames = callee.openFrames,
+             .self = callee.self,
+             .counters = callee.counters,
+             .spots = callee.spots};
 }
 
 } // namespace

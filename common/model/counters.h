@@ -36,7 +36,13 @@ enum class Combine : std::uint8_t {
   X(Allocations, "allocations", Count, Sum)                                                        \
   X(AllocatedBytes, "allocated_bytes", Bytes, Sum)                                                 \
   /* The most live heap bytes in the process after an allocation. */                               \
-  X(HeapPeak, "heap_peak", Bytes, Max)
+  X(HeapPeak, "heap_peak", Bytes, Max)                                                             \
+  /* The thread was blocked, or had no core to run on. */                                          \
+  X(OffCpu, "off_cpu", Seconds, SumOfSelf)                                                         \
+  /* The part of that in which it was ready to run. */                                             \
+  X(Preempted, "preempted", Seconds, SumOfSelf)                                                    \
+  X(LoadedBytes, "loaded_bytes", Bytes, Sum)                                                       \
+  X(StoredBytes, "stored_bytes", Bytes, Sum)
 
 enum class Counter : std::uint8_t {
 #define TICKWOOD_ENUMERATOR(name, key, unit, combine) name,

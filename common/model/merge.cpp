@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <tuple>
+#include <utility>
 
 namespace tickwood {
 namespace {
@@ -36,6 +37,7 @@ void mergeRanks(Totals &into, const Totals &other, std::span<const FunctionIndex
                                {otherZero, otherZero}, functionMap, functionCount);
   into.wallTime += other.wallTime;
   into.peakMemory += other.peakMemory;
+  into.overhead += other.overhead;
   into.ranks += other.ranks;
   into.threads += other.threads;
   into.firstRank = std::min(into.firstRank, other.firstRank);
@@ -49,6 +51,7 @@ Totals totalsOfRank(std::span<const ProcessDetail> processes, FunctionIndex func
   for (const ProcessDetail &process : processes) {
     wallTime = std::max(wallTime, process.wallTime);
     peakMemory = std::max(peakMemory, process.peakMemory);
+    totals.overhead += process.overhead;
     for (const ThreadDetail &thread : process.threads) {
       totals.tree.merge(thread.tree);
       totals.threads += thread.threadCount;
@@ -84,17 +87,27 @@ void keepLatestInRankOrder(std::vector<ProcessDetail> &processes) {
   processes.erase(std::ranges::unique(processes, {}, identity).begin(), processes.end());
 }
 
+/// Adds what the trees of `other` refer to. Returns where each of its functions went.
+std::vector<FunctionIndex> addTables(Profile &into, const Profile &other) {
+  into.spots.insert(other.spots.begin(), other.spots.end());
+  into.binaries.insert(other.binaries.begin(), other.binaries.end());
+  for (const std::string &note : other.run.notes)
+    into.run.addNote(note);
+  return into.functions.add(other.functions);
+}
+
 } // namespace
 
 void mergeTotals(Profile &into, const Profile &other) {
   if (other.totals.firstRank < into.totals.firstRank)
-    into.run = other.run;
-  const std::vector<FunctionIndex> functionMap = into.functions.add(other.functions);
+    for (const std::string &note : std::exchange(into.run, other.run).notes)
+      into.run.addNote(note);
+  const std::vector<FunctionIndex> functionMap = addTables(into, other);
   mergeRanks(into.totals, other.totals, functionMap, into.functions.size());
 }
 
 void addProcesses(Profile &into, const Profile &other) {
-  const std::vector<FunctionIndex> functionMap = into.functions.add(other.functions);
+  const std::vector<FunctionIndex> functionMap = addTables(into, other);
   for (const ProcessDetail &process : other.processes)
     for (ThreadDetail &thread : into.processes.emplace_back(process).threads) {
       CallTree renumbered;

@@ -34,6 +34,7 @@ Metrics &Metrics::operator+=(const Metrics &other) {
   variance += other.variance;
   timed += other.timed;
   counters += other.counters;
+  addSpotTimes(spots, other.spots);
   return *this;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/model/counters.h"
+#include "common/model/spot.h"
 
 #include <cstdint>
 
@@ -31,9 +32,11 @@ struct Metrics {
   double variance = 0;
   Durations timed;
   Counters counters;
+  /// Where samples found `self`, in order of spot. Time without a core is spread over them.
+  std::vector<SpotTime> spots;
 
-  /// Some calls were only counted, so their time comes from sampling.
-  [[nodiscard]] bool isEstimated() const { return timed.count < calls; }
+  /// Some of its time comes from sampling, as when calls were only counted.
+  [[nodiscard]] bool isEstimated() const { return timed.count < calls || variance > 0; }
   Metrics &operator+=(const Metrics &other);
   bool operator==(const Metrics &) const = default;
 };

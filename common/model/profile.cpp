@@ -1,6 +1,15 @@
 #include "common/model/profile.h"
 
+#include <algorithm>
+
 namespace tickwood {
+
+void RunInfo::addNote(const std::string &note) {
+  constexpr std::size_t mostNotes = 16;
+  if (const auto place = std::ranges::lower_bound(notes, note);
+      notes.size() < mostNotes && (place == notes.end() || *place != note))
+    notes.insert(place, note);
+}
 
 FunctionIndex FunctionTable::add(Function function) {
   const auto [entry, isNew] = indexById.try_emplace(function.id, size());

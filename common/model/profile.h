@@ -27,7 +27,11 @@ struct RunInfo {
   std::vector<std::string> unmatchedRules;
   /// Where the timeline was recorded; empty if it was not.
   std::string trace;
+  /// What the profile lacks and why, as sentences. When runs are merged, all of theirs stand.
+  std::vector<std::string> notes;
 
+  /// Unless it is there already, or many are.
+  void addNote(const std::string &note);
   bool operator==(const RunInfo &) const = default;
 };
 
@@ -74,6 +78,7 @@ struct ProcessDetail {
   double peakMemory = 0; ///< Resident bytes.
   std::vector<ObjectCounts> objects;
   std::vector<PeerTraffic> sends; ///< In order of rank.
+  double overhead = 0;            ///< The estimated seconds that measuring added, over its threads.
 
   bool operator==(const ProcessDetail &) const = default;
 };
@@ -94,6 +99,7 @@ struct Totals {
   std::uint64_t threads = 0;
   RankSpread wallTime;
   RankSpread peakMemory;
+  double overhead = 0;
   CallTree tree;
   std::vector<RankSpread> pathSpreads;         ///< Inclusive seconds, for each path of `tree`.
   std::vector<FunctionSpread> functionSpreads; ///< For each of Profile::functions.
@@ -128,6 +134,8 @@ struct Profile {
   /// In order of rank. Empty in the profile behind an MPI job's exit summary, because detail goes
   /// to the file without passing through rank 0.
   std::vector<ProcessDetail> processes;
+  ById<Spot> spots;
+  ById<Binary> binaries; ///< Of the spots that are not resolved yet.
 
   bool operator==(const Profile &) const = default;
 };

@@ -10,9 +10,6 @@ namespace {
 
 /// In the order of Timing.
 constexpr std::array<std::string_view, 3> timingNames{"adaptive", "exact", "off"};
-/// In the order of FunctionKind.
-constexpr std::array<std::string_view, 6> kindNames{"function",    "mpi",    "openmp",
-                                                    "placeholder", "region", "stage"};
 
 class JsonReport {
 public:
@@ -135,7 +132,7 @@ private:
       writeSpread("rank_total", totals.functionSpreads[statistics.function].total);
       writeSpread("rank_self", totals.functionSpreads[statistics.function].self);
       json.field("class", classOf(function));
-      json.field("kind", kindNames.at(static_cast<std::size_t>(function.kind)));
+      json.field("kind", functionKindNames.at(static_cast<std::size_t>(function.kind)));
       json.field("partial", function.isPartial());
       json.field("signature", function.signature);
       json.field("symbol", function.symbol);
