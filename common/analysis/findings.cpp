@@ -1,5 +1,7 @@
 #include "common/analysis/findings.h"
 
+#include "common/analysis/cause_findings.h"
+#include "common/analysis/display_names.h"
 #include "common/analysis/text_table.h"
 #include "common/text/text.h"
 
@@ -49,6 +51,15 @@ public:
       warn(fmt::format("This profile holds only {} of the job's {} ranks. If the others left "
                        "files, join them with tickwood merge.",
                        totals.ranks, profile.run.jobSize));
+  }
+
+  void addNotes() {
+    for (const std::string &note : profile.run.notes)
+      warn(printable(note));
+  }
+
+  void addCauses() {
+    std::ranges::move(findCauses(profile, functions), std::back_inserter(findings));
   }
 
   void addSlowestRank(const Imbalance &imbalance) {
@@ -114,9 +125,7 @@ public:
   }
 
   void addCostOfMeasuring() {
-    double cost = 0;
-    for (const FunctionStatistics &statistics : functions)
-      cost += measuringCost(statistics, profile.run);
+    const double cost = measuringCost(profile, functions);
     const double whole = profile.run.timing == Timing::Off ? totals.wallTime.sum : measured;
     if (cost == 0 || whole == 0)
       return;
@@ -150,12 +159,38 @@ double measuringCost(const FunctionStatistics &statistics, const RunInfo &run) {
          (static_cast<double>(statistics.timed.count) * run.timedCallCost);
 }
 
+double measuringCost(const Profile &profile, std::span<const FunctionStatistics> functions) {
+  if (profile.totals.overhead > 0)
+    return profile.totals.overhead;
+  double cost = 0;
+  for (const FunctionStatistics &statistics : functions)
+    cost += measuringCost(statistics, profile.run);
+  return cost;
+}
+
+std::vector<std::string> sentencesOf(const Profile &profile, std::span<const Finding> findings) {
+  std::vector<FunctionIndex> named;
+  for (const Finding &finding : findings)
+    if (finding.function != noFunction)
+      named.push_back(finding.function);
+  const std::vector<std::string> names =
+      displayNames(profile.functions, named,
+                   calledFunctions(profile.functions, profile.totals.tree), unlimitedName);
+  std::vector<std::string> sentences;
+  for (auto name = names.begin(); const Finding &finding : findings)
+    sentences.push_back(finding.before + (finding.function == noFunction ? "" : *name++) +
+                        finding.after);
+  return sentences;
+}
+
 std::vector<Finding> findWhatMatters(const Profile &profile,
                                      std::span<const FunctionStatistics> functions,
                                      const Imbalance &imbalance, bool isWhole) {
   Finder finder(profile, functions);
   if (isWhole)
     finder.addMissingRanks();
+  finder.addNotes();
+  finder.addCauses();
   finder.addSlowestRank(imbalance);
   finder.addSlowestThread();
   finder.addWaiting();
@@ -163,7 +198,9 @@ std::vector<Finding> findWhatMatters(const Profile &profile,
     finder.addLiveObjects();
     finder.addUnmatchedRules();
   }
-  finder.addCostOfMeasuring();
+  // A process knows only its whole overhead, and not that of a stage or a thread.
+  if (isWhole || profile.totals.overhead == 0)
+    finder.addCostOfMeasuring();
   return finder.take();
 }
 

@@ -1,5 +1,7 @@
+#include "common/analysis/findings.h"
 #include "common/analysis/stages.h"
 #include "tools/report/formats.h"
+#include "tools/report/json_causes.h"
 #include "tools/report/json_writer.h"
 #include "tools/report/listed_counters.h"
 
@@ -19,6 +21,7 @@ public:
   void write() {
     json.startObject();
     writeRun();
+    writeFindings();
     writeFunctions();
     writeTree(totals.tree, totals.pathSpreads);
     writeStages();
@@ -47,6 +50,20 @@ private:
     json.startArray("unmatched_rules");
     for (const std::string &rule : run.unmatchedRules)
       json.element(rule);
+    json.endArray();
+  }
+
+  void writeFindings() {
+    const std::vector<FunctionStatistics> functions =
+        functionStatistics(totals.tree, pathTimes(totals.tree));
+    json.field("overhead", measuringCost(profile, functions));
+    json.startArray("findings");
+    // Once MPI calls are folded into their callers, a rank that waits would pass for a slow one.
+    if (!view.maxDepth && !view.minShare)
+      for (const std::string &sentence : sentencesOf(
+               profile, findWhatMatters(profile, functions, findImbalance(profile, functions),
+                                        view.scope.empty())))
+        json.printedElement(sentence);
     json.endArray();
   }
 
@@ -123,6 +140,7 @@ private:
   }
 
   void writeFunctions() {
+    const std::vector<std::vector<Cause>> spots = spotsByFunction(profile);
     json.startArray("functions");
     for (const FunctionStatistics &statistics : sortedFunctions(profile, totals.tree, view)) {
       const Function &function = profile.functions[statistics.function];
@@ -138,6 +156,9 @@ private:
       json.field("symbol", function.symbol);
       json.field("file", function.file);
       json.field("line", function.line);
+      if (statistics.counters[Counter::OffCpu] == 0) // Otherwise it is among the counters.
+        json.field("off_cpu", 0.0);
+      writeCauses(json, spots[statistics.function]);
       json.endObject();
     }
     json.endArray();

@@ -54,12 +54,11 @@ public:
     key(name).String(text.data(), text.size());
   }
 
+  void printedElement(std::string_view text) { writer.String(text.data(), text.size()); }
+
   void element(std::unsigned_integral auto value) { writer.Uint64(value); }
   void element(double value) { std::isfinite(value) ? writer.Double(value) : writer.Null(); }
-  void element(std::string_view value) {
-    const std::string text = printable(value);
-    writer.String(text.data(), text.size());
-  }
+  void element(std::string_view value) { printedElement(printable(value)); }
 
 private:
   using Writer = rapidjson::Writer<rapidjson::StringBuffer>;

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "common/analysis/findings.h"
+
+namespace tickwood {
+
+/// A warning if threads had to share cores, and then the few loops, libraries and blocking calls
+/// that take most time.
+std::vector<Finding> findCauses(const Profile &profile,
+                                std::span<const FunctionStatistics> functions);
+
+} // namespace tickwood
