@@ -123,7 +123,7 @@ void addReport(CLI::App &app, ReportOptions &options) {
   report->option_defaults()->group("How to show it");
   addChoice<SortKey>(*report, "--sort", options.view.sort, {"total", "self", "calls", "name"},
                      "The order of callees and functions");
-  addNamesAndTop(*report, options.view, "The functions that text lists; by default 10");
+  addNamesAndTop(*report, options.view, "The functions that text and lines list; by default 10");
   addChoice<Rows>(*report, "--by", options.rows, {"function", "path"},
                   "The rows of csv; by default functions");
   report->footer("Examples:\n"

@@ -33,6 +33,7 @@ struct Format {
 
 constexpr std::array formats{
     Format{.name = "text", .write = writeText, .appliesDepth = true, .appliesThreshold = true},
+    Format{.name = "lines", .write = writeLines, .appliesThreshold = true},
     Format{.name = "stages", .write = writeStages, .appliesThreshold = true},
     Format{.name = "ranks", .write = writeRanks},
     Format{.name = "json", .write = writeJson},

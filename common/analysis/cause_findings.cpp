@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
 
 namespace tickwood {
@@ -48,6 +49,8 @@ public:
     for (std::size_t count = 0; auto &[seconds, finding] : causes)
       if (count++ < maxCauses)
         findings.push_back(std::move(finding));
+    if (std::optional<Finding> rates = hottestRates())
+      findings.push_back(std::move(*rates));
     return findings;
   }
 
@@ -70,6 +73,20 @@ private:
                         : fmt::format("{} were sharing cores, with each other or with other work",
                                       totals.threads > totals.ranks ? "threads" : "ranks")),
             .isWarning = true};
+  }
+
+  [[nodiscard]] std::optional<Finding> hottestRates() const {
+    const FunctionStatistics *hottest = nullptr;
+    for (const FunctionStatistics &statistics : functions)
+      if (statistics.counters[Counter::Flops] > 0 && bytesMoved(statistics.counters) > 0 &&
+          (hottest == nullptr || isHotter(statistics, *hottest)))
+        hottest = &statistics;
+    if (hottest == nullptr || !isNotable(hottest->self))
+      return std::nullopt;
+    return Finding{"", hottest->function,
+                   fmt::format(" runs at {}{}.",
+                               describeRates(hottest->counters, hottest->total.seconds),
+                               profile.totals.threads > 1 ? ", on each thread" : "")};
   }
 
   /// Where `symbol` was reached from, after a comma.

@@ -1,5 +1,6 @@
 #include "common/analysis/causes.h"
 
+#include "common/analysis/text_table.h"
 #include "common/text/paths.h"
 #include "common/text/text.h"
 
@@ -108,6 +109,20 @@ std::string describeVectorising(const Spot &spot) {
   if (!spot.whyScalar.empty())
     return "not vectorised: " + printable(spot.whyScalar);
   return spot.vectorWidth == 1 ? "not vectorised" : "";
+}
+
+std::string describeLoop(std::string_view name, const Spot &spot) {
+  const std::string vectorising = describeVectorising(spot);
+  return fmt::format("{}{}{}", name, vectorising.empty() ? "" : ", ", vectorising);
+}
+
+std::string describeRates(const Counters &counters, double seconds) {
+  const double bytes = bytesMoved(counters);
+  if (bytes == 0 || seconds == 0)
+    return {};
+  const double flops = counters[Counter::Flops];
+  return fmt::format("{} Gflop/s, {} GB/s, {} flops a byte", formatRatio(flops / seconds / 1e9),
+                     formatRatio(bytes / seconds / 1e9), formatRatio(flops / bytes));
 }
 
 } // namespace tickwood

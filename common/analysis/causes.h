@@ -49,4 +49,15 @@ std::string describeOutside(const Spot &spot);
 /// `vectorised, 4 wide` or `not vectorised: REASON`. Empty if the compiler said nothing.
 std::string describeVectorising(const Spot &spot);
 
+/// `name`, and after a comma whether the loop of `spot` is vectorised.
+std::string describeLoop(std::string_view name, const Spot &spot);
+
+/// By the program's own loads and stores, whichever level of memory served them.
+inline double bytesMoved(const Counters &counters) {
+  return counters[Counter::LoadedBytes] + counters[Counter::StoredBytes];
+}
+
+/// `1.20 Gflop/s, 9.60 GB/s, 0.125 flops a byte`. Empty if no bytes were counted.
+std::string describeRates(const Counters &counters, double seconds);
+
 } // namespace tickwood

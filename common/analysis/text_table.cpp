@@ -11,9 +11,12 @@ namespace {
 
 constexpr std::size_t maxIndentation = 200;
 
+int decimalsOf(double value) {
+  return static_cast<int>(value < 99.95) + static_cast<int>(value < 9.995);
+}
+
 std::string threeDigits(double value, std::string_view unit) {
-  const int decimals = static_cast<int>(value < 99.95) + static_cast<int>(value < 9.995);
-  return fmt::format("{:.{}f} {}", value, decimals, unit);
+  return fmt::format("{:.{}f} {}", value, decimalsOf(value), unit);
 }
 
 /// `value` in the first of `units` in which it is below 1000. The first is `step` times its own.
@@ -59,6 +62,10 @@ std::string formatBytes(double bytes) {
 
 std::string formatShare(double part, double whole) {
   return whole > 0 ? fmt::format("{:.1f}", 100 * part / whole) : "";
+}
+
+std::string formatRatio(double value) {
+  return value == 0 ? "0" : fmt::format("{:.{}f}", value, decimalsOf(value) + (value < 1 ? 1 : 0));
 }
 
 std::string formatChange(double before, double after) {

@@ -24,6 +24,9 @@ std::string formatBytes(double bytes);
 /// `12.3`, for 0.123 of `whole`. Empty if that is 0.
 std::string formatShare(double part, double whole);
 
+/// `123`, `12.3`, `1.23` or `0.123`.
+std::string formatRatio(double value);
+
 /// `+12.3%`. Growth past ten times reads `45x`, and past a thousand `>1000x`; from 0 it is `new`.
 std::string formatChange(double before, double after);
 

@@ -3,6 +3,7 @@
 #include "common/model/merge.h"
 #include "common/text/error.h"
 #include "test/unit/random_profile.h"
+#include "test/unit/report_text.h"
 #include "test/unit/timed_metrics.h"
 #include "tools/diff.h"
 #include "tools/report.h"
@@ -47,19 +48,6 @@ Profile job(std::uint32_t ranks = 2, const std::string &kernel = "la::dot", doub
   }
   computeTotals(profile);
   return profile;
-}
-
-std::string report(const Profile &profile, const ReportOptions &options) {
-  std::ostringstream out;
-  writeReport(profile, options, out);
-  return out.str();
-}
-
-/// Runs of spaces count as one.
-testing::AssertionResult holds(std::string text, std::string_view part) {
-  text.erase(std::ranges::unique(text, [](char a, char b) { return a == ' ' && b == ' '; }).begin(),
-             text.end());
-  return testing::AssertionResult(text.find(part) != std::string::npos) << text;
 }
 
 TEST(Stages, ExcludeNestedStagesAndCountRecursionOnce) {

@@ -3,6 +3,7 @@
 #include "tools/html/html.h"
 #include "tools/html/page.h"
 #include "tools/html/rank_grids.h"
+#include "tools/html/source_view.h"
 #include "tools/report/listed_counters.h"
 
 #include <fmt/format.h>
@@ -31,6 +32,7 @@ public:
     json.field("title", profile.run.command);
     json.field("started", profile.run.startTime);
     json.field("timed", isTimed);
+    json.field("ranks", totals.ranks);
     writeHeader(json, facts(), findings());
     writeLabels(json, profile.functions,
                 namesInTree(profile.functions, totals.tree, view.names, pageNameLimit),
@@ -38,6 +40,7 @@ public:
     writePaths();
     writeFunctions();
     writeStages();
+    writeSourceView(json, profile);
     writeHeatMap(json, profile, functions);
     writeMessageMatrix(json, profile);
   }
@@ -139,7 +142,10 @@ private:
     column("label", [](const Row &row) { return labelOf(row.figures.function); });
     column("calls", [](const Row &row) { return row.figures.calls; });
     for (const CounterInfo &counter : listedCounters)
-      column(counter.key, [&](const Row &row) { return row.figures.counters[counter.counter]; });
+      column(counter.key, [&](const Row &row) {
+        const double sum = row.figures.counters[counter.counter];
+        return counter.unit == Unit::Seconds ? nanoseconds(perRank(sum, totals)) : sum;
+      });
     if (isTimed) {
       for (const auto &[name, time] :
            {std::pair{"total", &FunctionStatistics::total}, {"self", &FunctionStatistics::self}})

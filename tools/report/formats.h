@@ -15,6 +15,7 @@ using View = SummaryOptions;
 inline constexpr std::size_t tableNameLimit = 60;
 
 void writeText(const Profile &profile, const View &view, std::ostream &out);
+void writeLines(const Profile &profile, const View &view, std::ostream &out);
 void writeStages(const Profile &profile, const View &view, std::ostream &out);
 void writeRanks(const Profile &profile, const View &view, std::ostream &out);
 void writeJson(const Profile &profile, const View &view, std::ostream &out);

@@ -1,5 +1,6 @@
 // Field numbers are those of profile.proto, in github.com/google/pprof.
 
+#include "common/analysis/causes.h"
 #include "common/text/error.h"
 #include "common/text/text.h"
 #include "tools/report/formats.h"
@@ -11,6 +12,7 @@
 
 #include <array>
 #include <cmath>
+#include <map>
 
 namespace tickwood {
 namespace {
@@ -56,16 +58,18 @@ private:
 class PprofReport {
 public:
   PprofReport(const Profile &profile, const View &view, std::ostream &out)
-      : profile(profile), tree(profile.totals.tree), view(view), gzip(out) {}
+      : profile(profile), tree(profile.totals.tree), gzip(out),
+        names(namesInTree(profile.functions, tree, view.names)),
+        headings(profile.functions.size()) {}
 
   void write() {
     intern("");
     writeSampleTypes();
-    const std::vector<std::string> names = namesInTree(profile.functions, tree, view.names);
     for (const FunctionIndex function : calledFunctions(profile.functions, tree))
-      writeFunction(function, names[function]);
+      headings[function] =
+          locationOf(function, profile.functions[function].file, profile.functions[function].line);
     for (PathIndex path = 1; path < tree.size(); ++path)
-      writeSample(path);
+      writeSamples(path);
     message.add_int64(profile_field::timeNanos,
                       nanoseconds(static_cast<double>(profile.run.startTime)));
     message.add_int64(profile_field::durationNanos, nanoseconds(profile.totals.wallTime.max));
@@ -112,41 +116,83 @@ private:
                       intern(profile.run.timing == Timing::Off ? "calls" : "time"));
   }
 
-  /// A function and its one location share an id, which must not be 0.
-  void writeFunction(FunctionIndex index, const std::string &name) {
-    const Function &function = profile.functions[index];
-    const std::int64_t id = index + 1;
-    // pprof would shorten a name that equals its system name, and so merge overloads.
-    const std::string symbol = function.symbol == name ? "" : function.symbol;
-    writeMessage(profile_field::function,
-                 {id, intern(name), intern(symbol), intern(function.file), function.line});
-    pbf_writer location(message, profile_field::location);
-    location.add_int64(1, id);
-    pbf_writer line(location, 4);
-    line.add_int64(1, id);
-    line.add_int64(2, function.line);
+  /// In pprof a function has one file, so code from another needs an entry of its own.
+  std::int64_t functionIn(FunctionIndex index, const std::string &file) {
+    const auto [entry, isNew] = functionIds.try_emplace({index, file}, functionIds.size() + 1);
+    if (isNew) {
+      const Function &function = profile.functions[index];
+      // pprof would shorten a name that equals its system name, and so merge overloads.
+      const std::string symbol = function.symbol == names[index] ? "" : function.symbol;
+      writeMessage(profile_field::function, {entry->second, intern(names[index]), intern(symbol),
+                                             intern(file), function.line});
+    }
+    return entry->second;
   }
 
-  void writeSample(PathIndex path) {
-    const Metrics &metrics = tree[path].metrics;
+  std::int64_t locationOf(FunctionIndex index, const std::string &file, std::uint32_t number) {
+    const std::int64_t function = functionIn(index, file);
+    const auto [entry, isNew] = locationIds.try_emplace({function, number}, locationIds.size() + 1);
+    if (isNew) {
+      pbf_writer location(message, profile_field::location);
+      location.add_int64(1, entry->second);
+      pbf_writer line(location, 4);
+      line.add_int64(1, function);
+      line.add_int64(2, number);
+    }
+    return entry->second;
+  }
+
+  /// One for each spot. A last one, at the function's first line, has all the rest.
+  void writeSamples(PathIndex path) {
+    const auto &[parent, function, metrics] = tree[path];
     std::vector<std::uint64_t> stack;
     for (; path != rootPath; path = tree[path].parent)
-      stack.push_back(tree[path].function + 1);
-    std::vector values{nanoseconds(metrics.self), static_cast<std::int64_t>(metrics.calls)};
+      stack.push_back(headings[tree[path].function]);
+    std::vector<Cause> spots;
+    addSpots(spots, profile, metrics);
+    std::int64_t rest = nanoseconds(metrics.self);
+    for (const auto &[spot, self] : spots) {
+      std::vector<std::int64_t> values(2 + counters.size());
+      values.front() = std::min(nanoseconds(self.seconds), rest);
+      rest -= values.front();
+      stack.front() =
+          spot->line > 0 ? locationOf(function, spot->file, spot->line) : headings[function];
+      writeSample(stack, values, *spot);
+    }
+    std::vector values{rest, static_cast<std::int64_t>(metrics.calls)};
     for (const Counter counter : counters)
       values.push_back(std::llround(metrics.counters[counter]));
+    stack.front() = headings[function];
+    writeSample(stack, values, {});
+  }
+
+  void writeSample(std::span<const std::uint64_t> stack, std::span<const std::int64_t> values,
+                   const Spot &spot) {
+    std::vector<std::pair<std::int64_t, std::int64_t>> labels;
+    for (const auto &[key, text] :
+         {std::pair{"outside", &spot.outside}, {"library", &spot.library}})
+      if (!text->empty())
+        labels.emplace_back(intern(key), intern(*text));
     {
       pbf_writer sample(message, profile_field::sample);
       sample.add_packed_uint64(1, stack.begin(), stack.end());
       sample.add_packed_int64(2, values.begin(), values.end());
+      for (const auto &[key, text] : labels) {
+        pbf_writer label(sample, 3);
+        label.add_int64(1, key);
+        label.add_int64(2, text);
+      }
     }
     flush();
   }
 
   const Profile &profile;
   const CallTree &tree;
-  const View &view;
   GzipWriter gzip;
+  std::vector<std::string> names;
+  std::vector<std::uint64_t> headings; ///< The location at which each function starts.
+  std::map<std::pair<FunctionIndex, std::string_view>, std::int64_t> functionIds;
+  std::map<std::pair<std::int64_t, std::uint32_t>, std::int64_t> locationIds;
   std::string pending;
   pbf_writer message{pending};
   std::unordered_map<std::string, std::int64_t> strings;

@@ -1,6 +1,7 @@
 // The stage log, after PETSc's -log_view. docs/stage-log.md defines its columns.
 
 #include "common/analysis/stages.h"
+#include "common/analysis/causes.h"
 #include "common/analysis/text_table.h"
 #include "common/text/text.h"
 #include "tools/report/formats.h"
@@ -135,17 +136,21 @@ private:
             share(counters[Counter::Reductions], of.counters[Counter::Reductions])};
   }
 
-  /// Mflop/s, Allocs, Allocated and HeapPeak.
+  /// Mflop/s, GB/s, Flop/B, Allocs, Allocated and HeapPeak.
   static TextTable::Row rateAndHeapCells(const Counters &counters, const RankSpread &time) {
     const double rate = ratio(counters[Counter::Flops], time.max) / 1e6;
-    return {
-        rate > 0 ? fmt::format("{:.0f}", rate) : "", formatCount(counters[Counter::Allocations]),
-        formatBytes(counters[Counter::AllocatedBytes]), formatBytes(counters[Counter::HeapPeak])};
+    const double bytes = bytesMoved(counters);
+    return {rate > 0 ? fmt::format("{:.0f}", rate) : "",
+            bytes > 0 && time.max > 0 ? formatRatio(bytes / time.max / 1e9) : "",
+            bytes > 0 ? formatRatio(counters[Counter::Flops] / bytes) : "",
+            formatCount(counters[Counter::Allocations]),
+            formatBytes(counters[Counter::AllocatedBytes]),
+            formatBytes(counters[Counter::HeapPeak])};
   }
 
   void writeStageTable() {
     TextTable rows({"Time", "Ratio", "Flop", "Mess", "AvgLen", "Reduct", "%T", "%F", "%M", "%L",
-                    "%R", "Mflop/s", "Allocs", "Allocated", "HeapPeak", "Stage"});
+                    "%R", "Mflop/s", "GB/s", "Flop/B", "Allocs", "Allocated", "HeapPeak", "Stage"});
     for (std::size_t number = 0; const StageStatistics &stage : stages) {
       const RankSpread time = tallies[keyOf(stage, noFunction)].time.spread(ranks);
       TextTable::Row row{ifTimed(formatTime(stage.total, totals.ranks)), ratioCell(time),
@@ -171,13 +176,15 @@ private:
            "reductions\n"
            "  %t %f %m %l %r     Share of the stage's\n"
            "  Mflop/s            Flops of all ranks, over the longest time\n";
+    if (bytesMoved(whole.counters) > 0)
+      out << "  GB/s, Flop/B       Bytes loaded and stored, likewise; and flops for each of them\n";
   }
 
   void writeEvents(const StageStatistics &stage, std::size_t number) {
-    TextTable rows({"Count",     "Ratio",    "Time",  "Ratio", "Flop", "Ratio",   "Mess",
-                    "AvgLen",    "Reduct",   "%T",    "%F",    "%M",   "%L",      "%R",
-                    "%t",        "%f",       "%m",    "%l",    "%r",   "Mflop/s", "Allocs",
-                    "Allocated", "HeapPeak", "Class", "Event"});
+    TextTable rows({"Count",  "Ratio",  "Time",      "Ratio",    "Flop",  "Ratio",   "Mess",
+                    "AvgLen", "Reduct", "%T",        "%F",       "%M",    "%L",      "%R",
+                    "%t",     "%f",     "%m",        "%l",       "%r",    "Mflop/s", "GB/s",
+                    "Flop/B", "Allocs", "Allocated", "HeapPeak", "Class", "Event"});
     std::size_t leftOut = 0;
     for (const FunctionStatistics &event : stage.functions) {
       if (event.total.seconds < view.minShare.value_or(0) * whole.total.seconds) {

@@ -28,6 +28,20 @@ interface MatrixData {
   cells: Columns;
 }
 
+/** A row of tools/report/source_listing.h. */
+interface ListingRow {
+  kind: 'file' | 'caveat' | 'loop' | 'line' | 'outside' | 'rest';
+  text: string;
+  line?: number;
+  self?: number;
+  error?: number;
+}
+
+interface Listing {
+  label: number;
+  rows: ListingRow[];
+}
+
 interface HeaderData {
   title: string;
   /** Seconds since 1970. */
@@ -49,6 +63,7 @@ interface ScalingData extends HeaderData {
 interface PageData extends HeaderData {
   comparison?: boolean;
   timed: boolean;
+  ranks?: number;
   /** By the columns `totalNoiseKind` and `selfNoiseKind` of a comparison. */
   noiseReasons?: string[];
   labels: Label[];
@@ -56,6 +71,7 @@ interface PageData extends HeaderData {
   paths: Columns;
   functions: Columns;
   stages?: Columns;
+  listings?: Listing[];
   heat?: HeatData;
   matrix?: MatrixData;
 }

@@ -32,6 +32,7 @@ function formatCount(count) {
 }
 
 const formatExact = d3.format(',.0f');
+const formatRatio = d3.format('.3~r');
 const formatShare = d3.format('.1%');
 
 /**

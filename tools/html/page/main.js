@@ -56,13 +56,15 @@ class Page {
   }
 
   chooseTabs() {
-    const {stages, heat, matrix} = this.data;
+    const {listings, stages, heat, matrix} = this.data;
     /** @type {Tab[]} */
     const tabs = [
       {key: 'paths', title: 'Call paths', build: panel => addCallPaths(this, panel)},
       {key: 'functions', title: 'Functions', build: panel => addFunctions(this, panel)},
       {key: 'callers', title: 'Callers and callees', build: panel => addNeighbours(this, panel)},
     ];
+    if (listings)
+      tabs.push({key: 'source', title: 'Source', build: panel => addSource(this, panel, listings)});
     if (stages)
       tabs.push({key: 'stages', title: 'Stages', build: panel => addStages(this, panel, stages)});
     if (heat)

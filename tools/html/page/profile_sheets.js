@@ -10,6 +10,8 @@ const unevenShare = 0.01;
 /** Counters by their names in the data. Those with a hint also get a column. */
 const counters = [
   {name: 'flops', title: 'Flops', hint: 'Floating-point operations'},
+  {name: 'loaded_bytes', title: 'Loaded', isBytes: true},
+  {name: 'stored_bytes', title: 'Stored', isBytes: true},
   {name: 'messages', title: 'Messages', hint: 'Point-to-point sends'},
   {name: 'bytes', title: 'Sent', hint: 'Bytes of point-to-point sends', isBytes: true},
   {name: 'received_messages', title: 'Receives'},
@@ -86,6 +88,20 @@ function profileSheet(data, table, leading) {
       key: imbalance, text: row => imbalance(row) ? imbalance(row).toFixed(2) : '',
       tone: row => unevenness(row) && 'worse', reason: unevenness});
   }
+  const [offCpu, preempted, flops, loaded, stored] =
+      ['off_cpu', 'preempted', 'flops', 'loaded_bytes', 'stored_bytes']
+          .map(name => rows.figure(name));
+  const timeOrNone = (/** @type {number} */ time) => time ? formatTime(time) : '';
+  if (table.off_cpu) {
+    columns.push({title: 'Off CPU', hint: 'The part of self time in which the thread did not run',
+      key: offCpu, text: row => timeOrNone(offCpu(row))});
+  }
+  const rates = (/** @type {number} */ row) => {
+    const bytes = loaded(row) + stored(row);
+    const time = total.key(row) * (data.ranks || 1);
+    return !bytes || !time ? '' : `${formatRatio(flops(row) / time)} Gflop/s, ` +
+      `${formatRatio(bytes / time)} GB/s, ${formatRatio(flops(row) / bytes)} flops a byte`;
+  };
   const counts = counters.filter(({name}) => table[name]).map(({name, title, hint, isBytes}) => {
     const key = rows.figure(name);
     const format = isBytes ? formatBytes : formatCount;
@@ -98,6 +114,8 @@ function profileSheet(data, table, leading) {
   const describe = row => ({label: rows.label(row), facts: [
     ...(data.timed ? [total, self] : []).map(time => [time.title,
       `${time.detail(row)} (${formatShare(ratio(time.key(row), total.key(0)))})`]),
+    ['Off the CPU', timeOrNone(offCpu(row))],
+    ['Waiting for a core', timeOrNone(preempted(row))],
     ['Calls', calls.detail(row)],
     ['Timed calls took',
       longest(row) ? `${formatTime(shortest(row))} to ${formatTime(longest(row))}` : ''],
@@ -107,6 +125,7 @@ function profileSheet(data, table, leading) {
     ['Uneven', unevenness(row)],
     ['Threads still here', open(row) ? formatExact(open(row)) : ''],
     ...counts.map(count => [count.title, count.text(row)]),
+    ['A thread runs at', rates(row)],
   ]});
   return {rows, columns, order: columns[0], describe, ...data.timed ?
     {heat: self.key, heatTitle: 'Most self time',
@@ -124,7 +143,7 @@ function profileFlame(data, {rows, order}) {
   const allCalls = rows.figure('allCalls');
   const kinds = new Set((data.functions.label || []).map(index => data.labels[index].kind));
   const legend = [['function', 'Function'], ['mpi', 'MPI'], ['openmp', 'OpenMP'],
-    ['region', 'Region'], ['stage', 'Stage']]
+    ['region', 'Region'], ['stage', 'Stage'], ['io', 'File I/O']]
       .filter(([name]) => kinds.has(kindNames.indexOf(name)));
   if (data.paths.totalEstimated) legend.push(['placeholder estimated', '~ Estimated by sampling']);
   return {

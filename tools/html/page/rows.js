@@ -3,7 +3,7 @@
 /** @typedef {(row: number) => number} Figure */
 
 /** The classes that colour a label, in the order of FunctionKind. */
-const kindNames = ['function', 'mpi', 'openmp', 'placeholder', 'region', 'stage'];
+const kindNames = ['function', 'mpi', 'openmp', 'placeholder', 'region', 'stage', 'io'];
 
 /**
  * @param {Columns} columns

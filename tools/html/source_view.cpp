@@ -1,0 +1,55 @@
+#include "tools/html/source_view.h"
+
+#include "tools/html/page.h"
+#include "tools/report/source_listing.h"
+
+#include <algorithm>
+
+namespace tickwood {
+namespace {
+
+constexpr double listedShare = 0.001;
+constexpr std::uint32_t contextLines = 3;
+
+} // namespace
+
+void writeSourceView(JsonWriter &json, const Profile &profile) {
+  if (std::ranges::none_of(profile.spots,
+                           [](const auto &entry) { return entry.second.isResolved(); }))
+    return;
+  std::map<FunctionIndex, Metrics> functions;
+  double whole = 0;
+  for (const CallPath &path : profile.totals.tree.paths().subspan(1)) {
+    functions[path.function] += path.metrics;
+    whole += path.metrics.self;
+  }
+  const auto writeTime = [&](std::string_view name, double seconds) {
+    if (seconds > 0)
+      json.count(name, std::round(nanoseconds(perRank(seconds, profile.totals))));
+  };
+  SourceFiles sources(profile);
+  json.startArray("listings");
+  for (const auto &[function, metrics] : functions) {
+    if (metrics.self == 0 || metrics.self < listedShare * whole)
+      continue;
+    json.startObject();
+    json.count("label", labelOf(function));
+    json.startArray("rows");
+    for (const ListingRow &row :
+         listSource(profile, metrics, sources, {.contextLines = contextLines})) {
+      json.startObject();
+      json.field("kind", listingKindNames.at(static_cast<std::size_t>(row.kind)));
+      json.printedField("text", row.text);
+      if (row.line > 0)
+        json.field("line", row.line);
+      writeTime("self", row.self.seconds);
+      writeTime("error", row.self.error());
+      json.endObject();
+    }
+    json.endArray();
+    json.endObject();
+  }
+  json.endArray();
+}
+
+} // namespace tickwood
