@@ -146,8 +146,8 @@ private:
     for (auto &[key, block] : sums)
       if (block.self.seconds >= minSeconds)
         blocks.push_back(std::move(block));
-    std::ranges::stable_sort(blocks, std::greater{},
-                             [](const Block &block) { return block.self.seconds; });
+    std::ranges::sort(
+        blocks, {}, [](const Block &block) { return std::pair{-block.self.seconds, block.path}; });
     return blocks;
   }
 

@@ -23,8 +23,9 @@ public:
     std::vector<const FileEntries::value_type *> order;
     for (const auto &file : files)
       order.push_back(&file);
-    std::ranges::stable_sort(order, std::greater{},
-                             [](const auto *file) { return file->second.seconds; });
+    std::ranges::sort(order, {}, [](const auto *file) {
+      return std::pair{-file->second.seconds, std::string_view(file->first)};
+    });
     for (const auto *file : order)
       addFile(file->first, file->second);
     addRest();
