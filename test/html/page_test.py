@@ -52,7 +52,8 @@ class PageTest(unittest.TestCase):
 
     def test_figures_are_those_of_the_json_report(self):
         page.open("a.html")
-        self.assertEqual(page.texts("[role=tab]"),
+        # Whether a program that mostly sleeps has a Source tab depends on its samples.
+        self.assertEqual([tab for tab in page.texts("[role=tab]") if tab != "Source"],
                          ["Call paths", "Functions", "Callers and callees", "Stages"])
         report = {one["name"]: one for one in json.loads(Path("a.json").read_text())["functions"]}
         names = ("main", "assemble", "solve", "smooth")
