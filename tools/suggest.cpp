@@ -33,20 +33,25 @@ std::string suggestFilter(const Profile &profile) {
   const std::vector<PathTimes> times = pathTimes(totals.tree);
   const double whole =
       profile.run.timing == Timing::Off ? totals.wallTime.sum : times[rootPath].total.seconds;
+  const std::vector<FunctionStatistics> functions = functionStatistics(totals.tree, times);
+  const double cost = measuringCost(profile, functions);
+  double costOfCalls = 0;
+  for (const FunctionStatistics &statistics : functions)
+    costOfCalls += measuringCost(statistics, profile.run);
+  // Counting an inlined call can be nearly free, and no filter saves more than the run's overhead.
+  const double discount = std::min(1.0, ratio(cost, costOfCalls));
   const auto costOf = [&](const FunctionStatistics &statistics) {
-    return measuringCost(statistics, profile.run);
+    return discount * measuringCost(statistics, profile.run);
   };
-  const auto describe = [&](double cost) {
-    return fmt::format("{} ({}%)", formatSeconds(perRank(cost, totals)),
-                       formatShare(cost, std::max(cost, whole)));
+  const auto describe = [&](double seconds) {
+    return fmt::format("{} ({}%)", formatSeconds(perRank(seconds, totals)),
+                       formatShare(seconds, std::max(seconds, whole)));
   };
 
-  double cost = 0;
   double saving = 0;
   std::vector<FunctionStatistics> costly;
-  for (const FunctionStatistics &statistics : functionStatistics(totals.tree, times)) {
+  for (const FunctionStatistics &statistics : functions) {
     const Function &function = profile.functions[statistics.function];
-    cost += costOf(statistics);
     if (function.kind == FunctionKind::Function && function.stage.empty() &&
         statistics.calls > totals.threads &&
         costOf(statistics) >

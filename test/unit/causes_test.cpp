@@ -3,6 +3,7 @@
 #include "test/unit/report_text.h"
 #include "test/unit/timed_metrics.h"
 #include "tools/report/source_files.h"
+#include "tools/suggest.h"
 
 #include <filesystem>
 #include <fstream>
@@ -155,6 +156,21 @@ TEST_F(CausesTest, JsonSumsOverPathsAndRanks) {
   EXPECT_TRUE(holds(json, R"("line":6,"vectorised":true,"width":4,"self":4.0,)"));
   EXPECT_TRUE(holds(json, R"("outside":[{"name":"pow","library":"libm","self":6.2,)"));
   EXPECT_TRUE(holds(json, R"("off_cpu":4.0)"));
+}
+
+TEST_F(CausesTest, WhyPointsToTimeOutside) {
+  EXPECT_TRUE(holds(shown({.why = "pow"}), "Samples found about 3.10 s in pow (libm).\n"));
+  EXPECT_FALSE(holds(shown({.why = "exp"}), "Samples"));
+}
+
+TEST_F(CausesTest, NoFilterSavesMoreThanTheRecordedOverhead) {
+  tree.metrics(eos).calls = 4'000'000'000;
+  shown({});
+  EXPECT_TRUE(holds(suggestFilter(profile), "should save 4.00 s"));
+  profile.totals.overhead = 1;
+  EXPECT_TRUE(holds(suggestFilter(profile), "should save 1.00 s"));
+  profile.totals.overhead = 0.01;
+  EXPECT_FALSE(holds(suggestFilter(profile), "exclude"));
 }
 
 TEST_F(CausesTest, FlopsAndBytesGiveRates) {

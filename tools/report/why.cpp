@@ -1,5 +1,6 @@
 #include "tools/report/why.h"
 
+#include "common/analysis/causes.h"
 #include "common/analysis/display_names.h"
 #include "common/analysis/narrowing.h"
 #include "common/analysis/queries.h"
@@ -48,6 +49,19 @@ std::string explainUnknown(const std::string &name) {
       "      include {0}\n"
       "  - It is spelt otherwise. To search: tickwood report --why '*PART*'\n",
       printable(name));
+}
+
+/// What samples found in a symbol of this name, outside instrumented code. Empty if nothing.
+std::string explainOutside(const Profile &profile, const std::string &name) {
+  std::vector<Cause> spots;
+  for (const CallPath &path : profile.totals.tree.paths())
+    addSpots(spots, profile, path.metrics);
+  std::string text;
+  for (const auto &[symbol, self] : byOutsideSymbol(spots))
+    if (symbol->outside == name)
+      text += fmt::format("Samples found about {} in {}.\n", formatSeconds(self.seconds),
+                          describeOutside(*symbol));
+  return text.empty() ? "" : text + "For the lines that call it: tickwood report --format lines\n";
 }
 
 /// A profile does not say which functions are inline, but those of C and Fortran, and those that
@@ -121,7 +135,7 @@ std::vector<FunctionIndex> findDistinct(const FunctionTable &functions, const st
 std::string explainFunction(const Profile &profile, const std::string &name) {
   std::vector<FunctionIndex> found = findDistinct(profile.functions, name);
   if (found.empty())
-    return explainUnknown(name);
+    return explainUnknown(name) + explainOutside(profile, name);
   const std::size_t matchCount = found.size();
   found.resize(std::min(matchCount, maxExplained));
 
