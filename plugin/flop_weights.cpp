@@ -1,6 +1,5 @@
-#include "plugin/flops.h"
+#include "plugin/flop_weights.h"
 
-#include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -22,21 +21,23 @@ constexpr unsigned complexDivisionFlops = 11;
 
 /// What Clang emits as an instruction under some flags must count the same as a call.
 unsigned flopsOfLibraryCall(StringRef name) {
-  return StringSwitch<unsigned>(name)
-      .Cases("sqrt", "sqrtf", "sqrtl", "fmod", "fmodf", "fmodl", 1)
-      .Cases("fma", "fmaf", "fmal", 2)
-      .Cases("__divsc3", "__divdc3", "__divxc3", "__divtc3", complexDivisionFlops)
-      .Default(0);
+  if (is_contained({"sqrt", "sqrtf", "sqrtl", "fmod", "fmodf", "fmodl"}, name))
+    return 1;
+  if (is_contained({"fma", "fmaf", "fmal"}, name))
+    return 2;
+  return is_contained({"__divsc3", "__divdc3", "__divxc3", "__divtc3"}, name) ? complexDivisionFlops
+                                                                              : 0;
 }
 
 /// For one word of an intrinsic's name, such as the third of llvm.x86.avx512.add.pd.512.
 unsigned flopsPerLane(StringRef word) {
-  return StringSwitch<unsigned>(word)
-      .Cases("fadd", "fsub", "fmul", "fdiv", "frem", "sqrt", "faddp", 1)
-      .Cases("add", "sub", "mul", "div", "addsub", "hadd", "hsub", 1)
-      .Cases("rcp", "rcp14", "rsqrt", "rsqrt14", 1)
-      .Cases("fma", "fmuladd", "vfmadd", "vfmaddsub", 2)
-      .Default(0);
+  if (is_contained({"fma", "fmuladd", "vfmadd", "vfmaddsub"}, word))
+    return 2;
+  return is_contained({"fadd", "fsub", "fmul", "fdiv", "frem", "sqrt", "faddp", "add", "sub", "mul",
+                       "div", "addsub", "hadd", "hsub", "rcp", "rcp14", "rsqrt", "rsqrt14"},
+                      word)
+             ? 1
+             : 0;
 }
 
 /// In each 128 bits: a product for each bit set in the mask's upper half, and their sum.

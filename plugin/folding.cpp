@@ -1,13 +1,11 @@
 #include "plugin/folding.h"
 
-#include "plugin/descriptors.h"
-#include "plugin/frames.h"
-#include "plugin/marks.h"
-#include "plugin/passes.h"
+#include "plugin/probes.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
-#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/SCCIterator.h>
 #include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/CallGraph.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -17,11 +15,7 @@ namespace tickwood {
 namespace {
 
 using namespace llvm;
-
-constexpr StringRef descriptorAttribute = "tickwood-foldable";
-constexpr StringRef recursiveAttribute = "tickwood-recursive";
-constexpr StringRef foldedTag = "tickwood.folded";
-constexpr StringRef alwaysInlineAttribute = "tickwood-alwaysinline";
+using BlockSet = df_iterator_default_set<const BasicBlock *>;
 
 /// Some ten nanoseconds of work.
 constexpr unsigned trivialInstructions = 80;
@@ -37,138 +31,134 @@ bool isBrief(const CallBase &call, const TargetLibraryInfo &libraryInfo) {
   }
   LibFunc known{};
   return isa<IntrinsicInst>(call) || call.isInlineAsm() ||
-         (call.getType()->isFloatingPointTy() && call.onlyWritesMemory() &&
-          libraryInfo.getLibFunc(call, known));
+         (call.getType()->isFloatingPointTy() && libraryInfo.getLibFunc(call, known) &&
+          none_of(call.args(), [](const Value *value) { return value->getType()->isPointerTy(); }));
 }
 
+/// Inlining turns most accesses to local variables into nothing.
 bool isFree(const Instruction &instruction) {
   const auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction);
+  const Value *address = getLoadStorePointerOperand(&instruction);
   return isa<PHINode, CastInst, GetElementPtrInst, AllocaInst, ExtractValueInst, InsertValueInst,
              ReturnInst>(instruction) ||
+         (instruction.isTerminator() && instruction.getNumSuccessors() == 1) ||
+         (address != nullptr && isa<AllocaInst>(address->stripInBoundsConstantOffsets())) ||
          (intrinsic != nullptr && intrinsic->isAssumeLikeIntrinsic());
 }
 
-/// The flop marks and the sums that only they use, which must not change what is trivial.
-SmallSetVector<const Value *, 8> flopCounting(const llvm::Function &function) {
-  SmallSetVector<const Value *, 8> counting;
-  for (const Instruction &instruction : instructions(function))
-    if (markOf(instruction) == Mark::Flops)
-      counting.insert(&instruction);
-  for (std::size_t next = 0; next < counting.size(); ++next)
-    for (const Value *operand : cast<Instruction>(counting[next])->operand_values())
-      if (isa<PHINode, SelectInst, BinaryOperator>(operand) &&
-          all_of(operand->users(), [&](const User *user) { return counting.contains(user); }))
-        counting.insert(operand);
-  return counting;
+/// The blocks that do not end in a throw or an abort.
+BlockSet returningBlocks(const llvm::Function &function) {
+  BlockSet blocks;
+  for (const BasicBlock &last : function)
+    if (isa<ReturnInst>(last.getTerminator()))
+      for (const BasicBlock *block : inverse_depth_first_ext(&last, blocks))
+        std::ignore = block;
+  return blocks;
 }
 
-bool canReturnAvoiding(const llvm::Function &function,
-                       df_iterator_default_set<const BasicBlock *> &avoided) {
-  return any_of(depth_first_ext(&function.getEntryBlock(), avoided),
-                [](const BasicBlock *block) { return isa<ReturnInst>(block->getTerminator()); });
-}
-
-/// The time of such a call stays in view when its caller is folded.
-bool callsMarkedFunction(const CallBase &call) {
-  llvm::Function *callee = call.getCalledFunction();
-  return callee != nullptr && !callee->isDeclaration() &&
-         markOf(startOfBody(*callee)) == Mark::Enter;
-}
-
-/// Small and loop-free, leaving aside the ways that throw or abort. A static or inline function may
-/// make calls if it can also return without any, as when it refills a buffer. One of C++'s inline
-/// functions or templates may also just forward to another selected function, and only that can be
-/// recursive.
-bool isTrivial(const llvm::Function &function, const GlobalVariable &descriptor,
-               const TargetLibraryInfo &libraryInfo) {
-  SmallVector<const CallBase *> calls;
-  df_iterator_default_set<const BasicBlock *> calling;
-  const auto counting = flopCounting(function);
-  unsigned size = 0;
-  for (const BasicBlock *block : returningBlocks(function))
-    for (const Instruction &instruction : *block) {
-      if (isFree(instruction) || counting.contains(&instruction) ||
-          is_contained(instruction.operand_values(), &descriptor))
-        continue;
-      if (++size > trivialInstructions)
-        return false;
-      if (const auto *call = dyn_cast<CallBase>(&instruction);
-          call != nullptr && !isBrief(*call, libraryInfo)) {
-        calls.push_back(call);
-        calling.insert(block);
-      }
-    }
+bool hasLoop(const llvm::Function &function) {
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> backEdges;
   FindFunctionBackedges(function, backEdges);
-  if (!backEdges.empty())
-    return false;
-  if (calls.size() == 1 && size <= forwarderInstructions && function.hasLinkOnceODRLinkage() &&
-      calls.front()->getCalledFunction() != &function && callsMarkedFunction(*calls.front()))
-    return true;
-  return (calls.empty() ||
-          (function.isDiscardableIfUnused() && size <= trivialInstructionsWithCalls)) &&
-         (calls.empty() || !function.hasFnAttribute(recursiveAttribute)) &&
-         canReturnAvoiding(function, calling);
+  return !backEdges.empty();
 }
+
+bool callsThroughPointer(const llvm::Function &function) {
+  return any_of(instructions(function), [](const Instruction &instruction) {
+    const auto *call = dyn_cast<CallBase>(&instruction);
+    return call != nullptr && call->isIndirectCall();
+  });
+}
+
+/// A function with its trivial callees inlined, leaving aside the ways that throw or abort.
+struct Shape {
+  unsigned size = 0;
+  unsigned calls = 0;
+  /// The time of such calls stays in view when their caller is folded.
+  unsigned selectedCalls = 0;
+  bool canReturnWithoutCall = false;
+};
+
+class Judge {
+public:
+  Judge(FunctionAnalyses &analyses, const FunctionSet &selected)
+      : analyses(analyses), selected(selected) {}
+
+  /// Small and loop-free. A static or inline function may make calls if it can also return without
+  /// any, as when it refills a buffer. One of C++'s inline functions or templates may also just
+  /// forward to a selected function. Callees must be judged first.
+  bool isTrivial(llvm::Function &function) {
+    if (function.isPresplitCoroutine() || hasLoop(function) || callsThroughPointer(function))
+      return false;
+    const Shape shape = shapeOf(function);
+    const bool isForwarder = shape.calls == 1 && shape.selectedCalls == 1 &&
+                             shape.size <= forwarderInstructions &&
+                             function.hasLinkOnceODRLinkage();
+    const bool isSmall = shape.calls == 0 ? shape.size <= trivialInstructions
+                                          : shape.size <= trivialInstructionsWithCalls &&
+                                                function.isDiscardableIfUnused();
+    if (!isForwarder && !(isSmall && shape.canReturnWithoutCall))
+      return false;
+    shapes[&function] = shape;
+    return true;
+  }
+
+private:
+  Shape shapeOf(llvm::Function &function) {
+    const TargetLibraryInfo &libraryInfo = analyses.getResult<TargetLibraryAnalysis>(function);
+    Shape shape;
+    BlockSet calling;
+    for (const BasicBlock *block : returningBlocks(function))
+      for (const Instruction &instruction : *block) {
+        const auto *call = dyn_cast<CallBase>(&instruction);
+        if (call == nullptr || isBrief(*call, libraryInfo)) {
+          shape.size += isFree(instruction) ? 0 : 1;
+          continue;
+        }
+        const Shape callee = shapeOfCall(*call);
+        shape.size += callee.size;
+        shape.calls += callee.calls;
+        shape.selectedCalls += callee.selectedCalls;
+        if (!callee.canReturnWithoutCall)
+          calling.insert(block);
+      }
+    const BasicBlock *entry = &function.getEntryBlock();
+    shape.canReturnWithoutCall =
+        any_of(depth_first_ext(entry, calling),
+               [](const BasicBlock *block) { return isa<ReturnInst>(block->getTerminator()); });
+    return shape;
+  }
+
+  [[nodiscard]] Shape shapeOfCall(const CallBase &call) const {
+    const llvm::Function *callee = call.getCalledFunction();
+    const auto known = shapes.find(callee);
+    return known != shapes.end()
+               ? known->second
+               : Shape{.size = 1, .calls = 1, .selectedCalls = selected.contains(callee) ? 1U : 0U};
+  }
+
+  FunctionAnalyses &analyses;
+  const FunctionSet &selected;
+  DenseMap<const llvm::Function *, Shape> shapes; ///< Of the trivial ones.
+};
 
 } // namespace
 
-void allowFolding(llvm::Function &function, const GlobalVariable &descriptor, bool isRecursive) {
-  // Within a cycle, a function may be judged too late to get its always_inline back.
-  if (isRecursive && function.hasFnAttribute(Attribute::AlwaysInline))
-    return;
-  if (isRecursive)
-    function.addFnAttr(recursiveAttribute);
-  function.addFnAttr(descriptorAttribute, descriptor.getName());
-  // Otherwise it would be inlined before it is simplified, and never judged.
-  if (function.hasFnAttribute(Attribute::AlwaysInline)) {
-    function.removeFnAttr(Attribute::AlwaysInline);
-    function.addFnAttr(alwaysInlineAttribute);
-  }
-}
-
-void endFolding(llvm::Function &function) {
-  if (!function.hasFnAttribute(descriptorAttribute))
-    return;
-  function.removeFnAttr(descriptorAttribute);
-  if (function.hasFnAttribute(alwaysInlineAttribute)) {
-    function.removeFnAttr(alwaysInlineAttribute);
-    function.addFnAttr(Attribute::AlwaysInline);
-  }
-}
-
-bool dropFoldedMarks(llvm::Function &function) {
-  bool changed = false;
-  for (CallInst *mark : marksIn(function)) {
-    const auto *descriptor =
-        mark->arg_size() > 0 ? dyn_cast<GlobalVariable>(mark->getArgOperand(0)) : nullptr;
-    if (descriptor == nullptr || !descriptor->hasMetadata(foldedTag))
-      continue;
-    if (!mark->use_empty())
-      mark->replaceAllUsesWith(Constant::getNullValue(mark->getType()));
-    mark->eraseFromParent();
-    changed = true;
-  }
-  return changed;
-}
-
-// The functions of a recursive cycle are inlined into each other before they are judged, so a
-// verdict is kept with the descriptor, for the marks elsewhere.
-bool foldIfTrivial(llvm::Function &function, const TargetLibraryInfo &libraryInfo) {
-  const bool changed = dropFoldedMarks(function);
-  if (!function.hasFnAttribute(descriptorAttribute))
-    return changed;
-  GlobalVariable *descriptor = function.getParent()->getNamedGlobal(
-      function.getFnAttribute(descriptorAttribute).getValueAsString());
-  endFolding(function);
-  // A copy for constant arguments says nothing about the function.
-  if (descriptor == nullptr || function.getName().contains(".specialized") ||
-      !isTrivial(function, *descriptor, libraryInfo))
-    return changed;
-  descriptor->setMetadata(foldedTag, MDNode::get(function.getContext(), {}));
-  recordAsFolded(*descriptor);
-  dropFoldedMarks(function);
-  return true;
+Triviality judgeFunctions(Module &module, FunctionAnalyses &analyses, const FunctionSet &selected,
+                          const FunctionSet &counted) {
+  Triviality result;
+  Judge judge(analyses, selected);
+  CallGraph graph(module);
+  for (auto component = scc_begin(&graph); !component.isAtEnd(); ++component)
+    for (const CallGraphNode *node : *component) {
+      llvm::Function *function = node->getFunction();
+      if (function == nullptr || function->isDeclaration())
+        continue;
+      if (component.hasCycle())
+        result.recursive.insert(function);
+      else if (!counted.contains(function) && judge.isTrivial(*function))
+        result.trivial.insert(function);
+    }
+  return result;
 }
 
 } // namespace tickwood

@@ -1,20 +1,21 @@
 #pragma once
 
-namespace llvm {
-class Function;
-class GlobalVariable;
-} // namespace llvm
+#include "plugin/steps.h"
+
+#include <llvm/ADT/DenseSet.h>
 
 namespace tickwood {
 
-/// Lets `foldIfTrivial` judge this marked function.
-void allowFolding(llvm::Function &function, const llvm::GlobalVariable &descriptor,
-                  bool isRecursive);
+using FunctionSet = llvm::DenseSet<const llvm::Function *>;
 
-/// Removes the marks of functions that were found trivial. Returns whether there were any.
-bool dropFoldedMarks(llvm::Function &function);
+struct Triviality {
+  FunctionSet trivial;
+  FunctionSet recursive;
+};
 
-/// Undoes `allowFolding`.
-void endFolding(llvm::Function &function);
+/// Judges a module's functions before inlining, each with its trivial callees, so that the verdict
+/// does not depend on what the optimiser does. Those in `counted` are never trivial.
+Triviality judgeFunctions(llvm::Module &module, FunctionAnalyses &analyses,
+                          const FunctionSet &selected, const FunctionSet &counted);
 
 } // namespace tickwood

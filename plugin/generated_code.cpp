@@ -1,5 +1,7 @@
 #include "plugin/generated_code.h"
 
+#include "plugin/llvm_compat.h"
+
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/InstrTypes.h>
@@ -21,10 +23,10 @@ bool containsAny(StringRef text, std::initializer_list<StringRef> pieces) {
 }
 
 bool hasGeneratedName(StringRef symbol) {
-  return startsWithAny(symbol, {".", "_ZT", "_ZGI", "_GLOBAL__", "__cxx_global_", "__clang_",
+  return isMadeByLlvm(symbol) ||
+         startsWithAny(symbol, {"_ZT", "_ZGI", "_GLOBAL__", "__cxx_global_", "__clang_",
                                 "__tls_init", "__omp_", "__dtor_", "__cuda", "__hip_"}) ||
-         containsAny(symbol, {".omp", ".__await_suspend_wrapper", ".resolver", kernelStub,
-                              "__nv_save_fatbinhandle"});
+         containsAny(symbol, {kernelStub, "__nv_save_fatbinhandle"});
 }
 
 bool isWrittenByNvcc(StringRef file) {

@@ -1,5 +1,7 @@
 #include "plugin/heap.h"
 
+#include "common/abi/abi.h"
+
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
@@ -44,8 +46,9 @@ void interposeHeap(Module &module) {
   SmallVector<GlobalValue *> kept;
   const auto interpose = [&](StringRef name, Type *result, ArrayRef<Type *> parameters) {
     FunctionType *type = FunctionType::get(result, parameters, false);
-    kept.push_back(defineForwarder(
-        module, name, type, module.getOrInsertFunction(("tickwood_heap_" + name).str(), type)));
+    kept.push_back(
+        defineForwarder(module, name, type,
+                        module.getOrInsertFunction((abi::symbol::heapPrefix + name).str(), type)));
   };
   interpose("malloc", pointer, size);
   interpose("calloc", pointer, {size, size});
@@ -57,14 +60,13 @@ void interposeHeap(Module &module) {
 
   Constant *nextObject = ConstantExpr::getIntToPtr(builder.getInt64(-1), pointer); // RTLD_NEXT
   kept.push_back(defineForwarder(
-      module, "tickwood_next_symbol", FunctionType::get(pointer, pointer, false),
+      module, abi::symbol::nextSymbol, FunctionType::get(pointer, pointer, false),
       module.getOrInsertFunction("dlsym", pointer, pointer, pointer), {nextObject}));
   // A static program has no next definition to find. Only the shared runtime has this symbol.
   kept.push_back(new GlobalVariable(
       module, pointer, /*isConstant=*/true, GlobalValue::PrivateLinkage,
-      cast<Constant>(
-          module.getOrInsertFunction("tickwood_heap_needs_dynamic_linking", pointer, size)
-              .getCallee())));
+      cast<Constant>(module.getOrInsertFunction(abi::symbol::heapNeedsDynamicLinking, pointer, size)
+                         .getCallee())));
   appendToUsed(module, kept);
 }
 

@@ -6,6 +6,7 @@
 #include "plugin/fortran_names.h"
 #include "plugin/generated_code.h"
 #include "plugin/host.h"
+#include "plugin/llvm_compat.h"
 #include "plugin/prefix_map.h"
 #include "plugin/system_headers.h"
 
@@ -55,8 +56,7 @@ struct Names {
 };
 
 Names demangle(StringRef symbol) {
-  // What follows a dot tells clones apart, such as those of target_clones.
-  const std::string plain = symbol.split('.').first.str();
+  const std::string plain = withoutCloneSuffix(symbol).str();
   llvm::ItaniumPartialDemangler demangler;
   if (!symbol.starts_with("_Z") || demangler.partialDemangle(plain.c_str()) ||
       !demangler.isFunction())
@@ -109,7 +109,7 @@ std::optional<Identity> identify(const llvm::Function &function, const SystemHea
     identity.isSystem = isStandardName(result.name);
   }
   result.id = stableHash(names.isConstructorOrDestructor ? StringRef(names.signature)
-                                                         : symbol.split('.').first,
+                                                         : withoutCloneSuffix(symbol),
                          function.hasLocalLinkage() ? hashOfPlace(result) : 0);
   return identity;
 }

@@ -1,8 +1,7 @@
 #include "plugin/objects.h"
 
-#include "plugin/frames.h"
 #include "plugin/identity.h"
-#include "plugin/marks.h"
+#include "plugin/probes.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -68,7 +67,7 @@ void count(Instruction &before, Constant *site, int change, Value *object) {
   Value *amount = builder.getInt32(change);
   if (object != nullptr && object->getType()->isPointerTy())
     amount = builder.CreateSelect(builder.CreateIsNull(object), builder.getInt32(0), amount);
-  callRuntime(before, "tickwood_object", {site, amount});
+  callRuntime(before, abi::symbol::object, {site, amount});
 }
 
 } // namespace

@@ -1,13 +1,9 @@
-#include "plugin/flops.h"
 #include "plugin/host.h"
 #include "plugin/llvm_compat.h"
-#include "plugin/marks.h"
-#include "plugin/passes.h"
+#include "plugin/loop_remarks.h"
+#include "plugin/probes.h"
+#include "plugin/steps.h"
 
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 
@@ -16,130 +12,114 @@ namespace {
 
 using namespace llvm;
 
-struct MarkPass : PassInfoMixin<MarkPass> {
-  bool isOptimising = true;
+/// What the steps of one pipeline share.
+struct Pipeline {
+  explicit Pipeline(const PassBuilder *builder) : builder(builder) {}
 
-  PreservedAnalyses run(Module &module, ModuleAnalysisManager & /*analyses*/) const {
-    markModule(module, isOptimising);
+  const PassBuilder *builder;
+  /// A linker's pipeline has no start. It must not probe what was compiled without the plugin.
+  bool isCompiling = false;
+  LoopRemarks remarks;
+};
+
+struct ModuleStep : PassInfoMixin<ModuleStep> {
+  std::function<void(Module &, FunctionAnalyses &)> step;
+
+  PreservedAnalyses run(Module &module, ModuleAnalysisManager &analyses) const {
+    step(module, analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager());
     return PreservedAnalyses::none();
   }
   static bool isRequired() { return true; }
 };
 
-struct FoldPass : PassInfoMixin<FoldPass> {
-  static PreservedAnalyses run(llvm::Function &function, FunctionAnalysisManager &analyses) {
-    const bool changed =
-        markCoroutinePiece(function) ||
-        foldIfTrivial(function, analyses.getResult<TargetLibraryAnalysis>(function));
-    return changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+struct BeforeInlining : PassInfoMixin<BeforeInlining> {
+  static PreservedAnalyses run(llvm::Function &function, FunctionAnalyses &analyses) {
+    keepCallersApart(function);
+    keepPurity(function, analyses);
+    if (!probeCoroutinePiece(function))
+      return PreservedAnalyses::all();
+    return PreservedAnalyses::allInSet<CFGAnalyses>();
   }
   static bool isRequired() { return true; }
 };
 
-struct FencePass : PassInfoMixin<FencePass> {
-  static PreservedAnalyses run(llvm::Function &function, FunctionAnalysisManager & /*analyses*/) {
-    return fenceMarks(function) ? PreservedAnalyses::none() : PreservedAnalyses::all();
+struct BeforeVectorising : PassInfoMixin<BeforeVectorising> {
+  std::shared_ptr<Pipeline> pipeline;
+
+  PreservedAnalyses run(llvm::Function &function, FunctionAnalyses &analyses) const {
+    pipeline->remarks.listen(function.getContext());
+    const bool hasProbed = pipeline->isCompiling && probeMemory(function);
+    return hoistProbes(function, analyses) || hasProbed ? PreservedAnalyses::none()
+                                                        : PreservedAnalyses::all();
   }
 };
 
-/// Leaves the marks for the linker to lower.
-struct FinishMarkingPass : PassInfoMixin<FinishMarkingPass> {
-  static PreservedAnalyses run(Module &module, ModuleAnalysisManager & /*analyses*/) {
-    finishMarking(module);
-    return PreservedAnalyses::none();
-  }
-  static bool isRequired() { return true; }
-};
+ModuleStep probing(bool isOptimising) {
+  return {.step = [=](Module &module, FunctionAnalyses &analyses) {
+    probeModule(module, analyses, isOptimising);
+  }};
+}
 
-struct LowerPass : PassInfoMixin<LowerPass> {
-  static PreservedAnalyses run(Module &module, ModuleAnalysisManager &analyses) {
-    finishMarking(module);
-    auto &functionAnalyses =
-        analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();
+ModuleStep finishing(const std::shared_ptr<Pipeline> &pipeline) {
+  return {.step = [=](Module &module, FunctionAnalyses &analyses) {
+    pipeline->remarks.stopListening(module.getContext());
+    finishProbing(module);
+    if (!pipeline->isCompiling || !lowersAtLinkTime()) {
+      lowerModule(module, analyses, pipeline->remarks);
+      return;
+    }
+    // A linker without the plugin then fails, and does not drop the counts in silence.
     for (llvm::Function &function : module)
-      if (!function.isDeclaration())
-        lowerMarks(function, functionAnalyses.getResult<TargetIRAnalysis>(function));
-    eraseMarkDeclarations(module);
-    return PreservedAnalyses::none();
-  }
-  static bool isRequired() { return true; }
-};
-
-struct MarkFlopsPass : PassInfoMixin<MarkFlopsPass> {
-  static PreservedAnalyses run(Module &module, ModuleAnalysisManager & /*analyses*/) {
-    markFlops(module);
-    return PreservedAnalyses::none();
-  }
-  static bool isRequired() { return true; }
-};
-
-PreservedAnalyses keepingControlFlow(bool changed) {
-  return changed ? PreservedAnalyses::allInSet<CFGAnalyses>() : PreservedAnalyses::all();
-}
-
-struct AccumulateFlopsPass : PassInfoMixin<AccumulateFlopsPass> {
-  static PreservedAnalyses run(llvm::Function &function, FunctionAnalysisManager & /*analyses*/) {
-    return keepingControlFlow(accumulateFlops(function));
-  }
-};
-
-struct HoistFlopsPass : PassInfoMixin<HoistFlopsPass> {
-  static PreservedAnalyses run(llvm::Function &function, FunctionAnalysisManager &analyses) {
-    return keepingControlFlow(countsFlops(function) &&
-                              hoistFlops(function, analyses.getResult<LoopAnalysis>(function),
-                                         analyses.getResult<ScalarEvolutionAnalysis>(function)));
-  }
-};
-
-/// Lets `opt -passes=` run each step alone.
-bool addNamedPass(StringRef name, ModulePassManager &passes,
-                  ArrayRef<PassBuilder::PipelineElement> /*nested*/) {
-  if (name == "tickwood-mark")
-    passes.addPass(MarkPass());
-  else if (name == "tickwood-fold")
-    passes.addPass(createModuleToFunctionPassAdaptor(FoldPass()));
-  else if (name == "tickwood-lower")
-    passes.addPass(LowerPass());
-  else
-    return false;
-  return true;
-}
-
-void registerFlopPasses(PassBuilder &builder) {
-  builder.registerPipelineStartEPCallback(
-      [](ModulePassManager &passes, auto... /*unused*/) { passes.addPass(MarkFlopsPass()); });
-  builder.registerPeepholeEPCallback([](FunctionPassManager &passes, auto... /*unused*/) {
-    passes.addPass(AccumulateFlopsPass());
-  });
-  builder.registerVectorizerStartEPCallback([](FunctionPassManager &passes, auto... /*unused*/) {
-    passes.addPass(AccumulateFlopsPass());
-    passes.addPass(HoistFlopsPass());
-  });
+      for (CallInst *probe : probesIn(function))
+        makeOpaque(*probe);
+  }};
 }
 
 void registerPasses(PassBuilder &builder) {
-  // A linker's pipeline has no start. It must not mark what was compiled without the plugin.
-  const auto isCompiling = std::make_shared<bool>(false);
-  builder.registerPipelineStartEPCallback([=](auto &&.../*unused*/) { *isCompiling = true; });
-  registerFlopPasses(builder);
+  // A wrapper and the launcher may both name the plugin. The builder keeps its pipeline alive.
+  static thread_local std::weak_ptr<Pipeline> latest;
+  if (const auto known = latest.lock(); known != nullptr && known->builder == &builder)
+    return;
+  const auto pipeline = std::make_shared<Pipeline>(&builder);
+  latest = pipeline;
+  builder.registerPipelineStartEPCallback([=](ModulePassManager &passes, auto... /*level*/) {
+    pipeline->isCompiling = true;
+    passes.addPass(
+        ModuleStep{.step = [](Module &module, FunctionAnalyses &) { probeFlops(module); }});
+  });
   builder.registerPipelineEarlySimplificationEPCallback(
       [=](ModulePassManager &passes, OptimizationLevel level, auto... /*phase*/) {
-        if (*isCompiling)
-          passes.addPass(MarkPass{.isOptimising = level != OptimizationLevel::O0});
+        if (pipeline->isCompiling)
+          passes.addPass(probing(level != OptimizationLevel::O0));
       });
   builder.registerScalarOptimizerLateEPCallback(
-      [](FunctionPassManager &passes, OptimizationLevel /*level*/) { passes.addPass(FoldPass()); });
-  builder.registerVectorizerStartEPCallback(
-      [](FunctionPassManager &passes, auto... /*unused*/) { passes.addPass(FencePass()); });
+      [](FunctionPassManager &passes, OptimizationLevel /*level*/) {
+        passes.addPass(BeforeInlining());
+      });
+  builder.registerVectorizerStartEPCallback([=](FunctionPassManager &passes, auto... /*level*/) {
+    passes.addPass(BeforeVectorising{.pipeline = pipeline});
+  });
+  // Before LLVM 20, full link-time optimisation has no later place ahead of its vectoriser.
+  builder.registerPeepholeEPCallback([=](FunctionPassManager &passes, auto... /*level*/) {
+    if (!pipeline->isCompiling)
+      passes.addPass(BeforeVectorising{.pipeline = pipeline});
+  });
   const auto addLastPass = [=](ModulePassManager &passes, auto... /*levelAndPhase*/) {
-    if (*isCompiling && lowersAtLinkTime())
-      passes.addPass(FinishMarkingPass());
-    else
-      passes.addPass(LowerPass());
+    passes.addPass(finishing(pipeline));
   };
   builder.registerOptimizerLastEPCallback(addLastPass);
   builder.registerFullLinkTimeOptimizationLastEPCallback(addLastPass);
-  builder.registerPipelineParsingCallback(addNamedPass);
+  // Lets `opt -passes=` run the first and the last step alone.
+  builder.registerPipelineParsingCallback([=](StringRef name, ModulePassManager &passes,
+                                              ArrayRef<PassBuilder::PipelineElement> /*nested*/) {
+    if (name == "tickwood-probe")
+      passes.addPass(probing(/*isOptimising=*/false));
+    else if (name == "tickwood-lower")
+      passes.addPass(finishing(pipeline));
+    else
+      return false;
+    return true;
+  });
 }
 
 } // namespace

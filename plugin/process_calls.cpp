@@ -1,7 +1,6 @@
 #include "plugin/process_calls.h"
 
-#include "plugin/frames.h"
-#include "plugin/marks.h"
+#include "plugin/probes.h"
 #include "plugin/selection.h"
 
 #include <llvm/IR/IRBuilder.h>
@@ -31,26 +30,36 @@ SmallVector<CallBase *> callsTo(Module &module, StringRef name) {
   return calls;
 }
 
-void redirect(Module &module, StringRef name, unsigned parameterCount, StringRef replacement) {
-  for (CallBase *call : callsTo(module, name))
-    if (call->arg_size() == parameterCount)
-      call->setCalledFunction(module.getOrInsertFunction(replacement, call->getFunctionType()));
-}
+struct Replaced {
+  StringRef name;
+  unsigned parameterCount;
+};
+
+constexpr auto replacedFunctions = std::to_array<Replaced>({{"signal", 2},
+                                                            {"__sysv_signal", 2},
+                                                            {"sigaction", 3},
+                                                            {"sigprocmask", 3},
+                                                            {"pthread_sigmask", 3},
+                                                            {"pthread_create", 4},
+                                                            {"swapcontext", 2},
+                                                            {"_Fork", 0},
+                                                            {"chroot", 1}});
 
 void announceEnding(Module &module, StringRef name, StringRef ending) {
   for (CallBase *call : callsTo(module, name))
-    callRuntime(*call, "tickwood_process_ending", IRBuilder<>(call).CreateGlobalString(ending));
+    callRuntime(*call, abi::symbol::processEnding, IRBuilder<>(call).CreateGlobalString(ending));
 }
 
 } // namespace
 
 void watchProcessCalls(Module &module) {
-  // A program may have a function of its own by this name, in another file.
-  if (const llvm::Function *signal = module.getFunction("signal");
-      signal != nullptr && signal->getReturnType()->isPointerTy())
-    redirect(module, "signal", 2, "tickwood_signal");
-  redirect(module, "sigaction", 3, "tickwood_sigaction");
-  redirect(module, "__sysv_signal", 2, "tickwood_sysv_signal");
+  for (const auto &[name, parameterCount] : replacedFunctions)
+    for (CallBase *call : callsTo(module, name))
+      // A program may have a function of its own by such a name, in another file.
+      if (call->arg_size() == parameterCount &&
+          call->getType()->isPointerTy() == name.ends_with("signal"))
+        call->setCalledFunction(module.getOrInsertFunction(
+            (abi::symbol::replacementPrefix + name).str(), call->getFunctionType()));
 
   for (const StringRef name : {"_exit", "_Exit"})
     announceEnding(module, name, "_exit");
@@ -58,16 +67,21 @@ void watchProcessCalls(Module &module) {
        {"execl", "execle", "execlp", "execv", "execve", "execvp", "execvpe", "execveat", "fexecve"})
     announceEnding(module, name, "exec");
 
-  redirect(module, "pthread_create", 4, "tickwood_pthread_create");
   for (CallBase *call : callsTo(
            module,
            "_ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE"))
-    callRuntime(*call, "tickwood_std_thread_starting", call->getArgOperand(1));
+    callRuntime(*call, abi::symbol::stdThreadStarting, call->getArgOperand(1));
+}
 
-  for (CallBase *call : callsTo(module, "swapcontext")) {
-    markReturn(*call);
-    callRuntime(*call, "tickwood_leave_fiber", call->getArgOperand(0));
-  }
+void announceTaskPart(llvm::Function &task) {
+  // In OpenMP's kmp_task_t, it follows two pointers.
+  constexpr std::uint64_t partOffset = 16;
+  Instruction &start = startOfBody(task);
+  IRBuilder<> builder(&start);
+  callRuntime(
+      start, abi::symbol::taskPart,
+      builder.CreateLoad(builder.getInt32Ty(),
+                         builder.CreatePtrAdd(task.getArg(1), builder.getInt64(partOffset))));
 }
 
 void announceResolvers(Module &module) {
@@ -79,7 +93,7 @@ void announceResolvers(Module &module) {
   for (GlobalIFunc &ifunc : module.ifuncs()) {
     llvm::Function &resolver = *ifunc.getResolverFunction();
     if (canInstrument(resolver) && any_of(instructions(resolver), callsFunction))
-      callRuntime(startOfBody(resolver), "tickwood_resolving");
+      callRuntime(startOfBody(resolver), abi::symbol::resolving);
     leaveIntact(resolver);
   }
 }

@@ -1,11 +1,14 @@
 #include "plugin/selection.h"
 
 #include "plugin/identity.h"
+#include "plugin/llvm_compat.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/KnownBits.h>
 
 namespace tickwood {
 namespace {
@@ -17,6 +20,7 @@ constexpr StringRef intactAttribute = "tickwood-intact";
 struct OutlinedBody {
   llvm::Function *code = nullptr;
   StringRef construct;
+  bool isUntied = false;
 };
 
 /// The function that a call into the OpenMP runtime will run.
@@ -29,8 +33,11 @@ OutlinedBody outlinedBodyOf(const CallBase &call) {
     return {argument(2), "parallel"};
   if (callee == "__kmpc_fork_teams")
     return {argument(2), "teams"};
-  if (callee == "__kmpc_omp_task_alloc")
-    return {argument(5), "task"};
+  if (callee == "__kmpc_omp_task_alloc") {
+    constexpr std::uint64_t tiedFlag = 1;
+    const KnownBits flags = computeKnownBits(call.getArgOperand(2), call.getDataLayout());
+    return {argument(5), "task", (flags.Zero.getZExtValue() & tiedFlag) != 0};
+  }
   return {};
 }
 
@@ -45,9 +52,9 @@ void selectOpenMpBodies(const SelectedFunction &opener, std::vector<SelectedFunc
       if (call == nullptr)
         continue;
       llvm::Function *callee = call->getCalledFunction();
-      if (callee != nullptr && callee->getName().contains(".omp") && seen.insert(callee).second)
+      if (callee != nullptr && isOutlinedForOpenMp(callee->getName()) && seen.insert(callee).second)
         pending.push_back(callee);
-      const auto [code, construct] = outlinedBodyOf(*call);
+      const auto [code, construct, isUntied] = outlinedBodyOf(*call);
       if (code == nullptr)
         continue;
       if (seen.insert(code).second)
@@ -62,9 +69,10 @@ void selectOpenMpBodies(const SelectedFunction &opener, std::vector<SelectedFunc
       body.line = line;
       selected.push_back({.code = code,
                           .function = std::move(body),
-                          .keepIfTrivial = true,
+                          .keeping = Keeping::Counted,
                           .declarations{.eventClass = opener.declarations.eventClass,
-                                        .hidden = opener.declarations.hidden}});
+                                        .hidden = opener.declarations.hidden},
+                          .isUntiedTask = isUntied});
     }
 }
 
@@ -119,10 +127,11 @@ std::vector<SelectedFunction> selectFunctions(Module &module, const Filter &filt
     const Selection selection = filter.select(subject);
     if (!selection.selected)
       continue;
-    const bool keepIfTrivial = selection.keepIfTrivial || function.name == "main" ||
-                               code.hasFnAttribute(Attribute::NoInline);
+    Keeping keeping = selection.keepIfTrivial ? Keeping::Timed : Keeping::UnlessTrivial;
+    if (function.name == "main" || code.hasFnAttribute(Attribute::NoInline))
+      keeping = Keeping::Counted;
     Declarations declarations = filter.declarations(subject);
-    SelectedFunction entry{&code, std::move(function), keepIfTrivial, std::move(declarations)};
+    SelectedFunction entry{&code, std::move(function), keeping, std::move(declarations)};
     if (usesOpenMp)
       selectOpenMpBodies(entry, selected);
     selected.push_back(std::move(entry));

@@ -10,11 +10,18 @@ class Module;
 
 namespace tickwood {
 
+enum class Keeping : std::uint8_t {
+  UnlessTrivial,
+  Counted,
+  Timed, ///< Also where it is inlined. A filter has named it.
+};
+
 struct SelectedFunction {
   llvm::Function *code;
   Function function;
-  bool keepIfTrivial;
+  Keeping keeping;
   Declarations declarations;
+  bool isUntiedTask = false;
 };
 
 /// The functions of `module` that the filter selects, with their OpenMP regions and tasks.

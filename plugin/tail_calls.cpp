@@ -1,12 +1,13 @@
 #include "plugin/tail_calls.h"
 
+#include "plugin/probes.h"
+
 #include <llvm/ADT/SCCIterator.h>
-#include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Instructions.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Transforms/Utils/Local.h>
 
 #include <map>
 
@@ -15,99 +16,10 @@ namespace {
 
 using namespace llvm;
 
-Value *replaced(const DenseMap<Value *, Value *> &replacements, Value *value) {
-  Value *replacement = replacements.lookup(value);
-  return replacement != nullptr ? replacement : value;
-}
-
-/// The way from a call to the return, if nothing on it does any work.
-class Epilogue {
-public:
-  explicit Epilogue(CallInst &call) : call(&call) {
-    constexpr int longestWay = 64;
-    Instruction *at = call.getNextNode();
-    for (int step = 0; step < longestWay && at != nullptr && !returns(); ++step)
-      at = follow(*at);
-  }
-
-  [[nodiscard]] bool returns() const { return !steps.empty() && isa<ReturnInst>(steps.back()); }
-
-  /// Replaces what follows the call with a copy of the way, ending in a return.
-  void copyAfterCall() const {
-    BasicBlock &block = *call->getParent();
-    BasicBlock *oldWay = block.splitBasicBlock(call->getNextNode());
-    block.getTerminator()->eraseFromParent();
-    DenseMap<Value *, Value *> copies;
-    for (Instruction *step : steps) {
-      Instruction *copy = step->clone();
-      for (Use &operand : copy->operands())
-        operand = replaced(copies, valueOf(operand));
-      copy->insertInto(&block, block.end());
-      copies[step] = copy;
-    }
-    changeToUnreachable(&oldWay->front());
-  }
-
-private:
-  [[nodiscard]] Value *valueOf(Value *value) const { return replaced(known, value); }
-
-  Instruction *follow(Instruction &instruction) {
-    if (instruction.isTerminator() && !isa<ReturnInst>(instruction))
-      return enter(successor(instruction), instruction.getParent());
-    if (isa<ICmpInst>(instruction) && foldComparison(instruction))
-      return instruction.getNextNode();
-    if (instruction.isDebugOrPseudoInst())
-      return instruction.getNextNode();
-    if (!isa<ReturnInst, CastInst, ExtractValueInst, InsertValueInst>(instruction) &&
-        !instruction.isLifetimeStartOrEnd())
-      return nullptr;
-    steps.push_back(&instruction);
-    return instruction.getNextNode();
-  }
-
-  // Clang leaves a scope through a shared block, which branches on a constant from each way in.
-  bool foldComparison(Instruction &comparison) {
-    auto *left = dyn_cast<Constant>(valueOf(comparison.getOperand(0)));
-    auto *right = dyn_cast<Constant>(valueOf(comparison.getOperand(1)));
-    Constant *result = left != nullptr && right != nullptr
-                           ? ConstantFoldInstOperands(&comparison, {left, right},
-                                                      comparison.getModule()->getDataLayout())
-                           : nullptr;
-    if (result != nullptr)
-      known[&comparison] = result;
-    return result != nullptr;
-  }
-
-  BasicBlock *successor(Instruction &terminator) const {
-    if (!isa<BranchInst, SwitchInst>(terminator))
-      return nullptr;
-    if (terminator.getNumSuccessors() == 1)
-      return terminator.getSuccessor(0);
-    auto *condition = dyn_cast<ConstantInt>(valueOf(terminator.getOperand(0)));
-    if (condition == nullptr)
-      return nullptr;
-    if (auto *choice = dyn_cast<SwitchInst>(&terminator))
-      return choice->findCaseValue(condition)->getCaseSuccessor();
-    return terminator.getSuccessor(condition->isOne() ? 0 : 1);
-  }
-
-  Instruction *enter(BasicBlock *block, const BasicBlock *from) {
-    if (block == nullptr)
-      return nullptr;
-    for (PHINode &phi : block->phis())
-      known.insert({&phi, valueOf(phi.getIncomingValueForBlock(from))});
-    return &*block->getFirstNonPHIIt();
-  }
-
-  CallInst *call;
-  SmallVector<Instruction *> steps;
-  DenseMap<Value *, Value *> known;
-};
-
-/// A function, or the function pointers of one type, with the tail calls that leave it.
+/// A function, or all that is outside the module, with the tail calls that leave it.
 struct Vertex {
   SmallVector<Vertex *> targets;
-  SmallVector<std::pair<CallInst *, const Vertex *>> calls;
+  SmallVector<std::pair<TailCall, const Vertex *>, 0> calls;
 };
 
 } // namespace
@@ -125,24 +37,77 @@ template <> struct llvm::GraphTraits<tickwood::Vertex *> {
 
 namespace tickwood {
 
-TailCalls isolateTailRecursion(Module &module) {
+TailCall::TailCall(CallInst &call) : original(&call), steps{&call} {
+  constexpr int longestWay = 64;
+  Instruction *at = call.getNextNode();
+  for (int step = 0; step < longestWay && at != nullptr && !isTail(); ++step)
+    at = follow(*at);
+}
+
+bool TailCall::isTail() const { return isa<ReturnInst>(steps.back()); }
+
+Value *TailCall::valueOf(Value *value) const {
+  Value *known = incoming.lookup(value);
+  return known != nullptr ? known : value;
+}
+
+Instruction *TailCall::follow(Instruction &instruction) {
+  if (instruction.isTerminator() && instruction.getNumSuccessors() == 1) {
+    BasicBlock *next = instruction.getSuccessor(0);
+    for (PHINode &phi : next->phis())
+      incoming.insert({&phi, valueOf(phi.getIncomingValueForBlock(instruction.getParent()))});
+    return &*next->getFirstNonPHIIt();
+  }
+  const std::optional<Probe> probe = probeOf(instruction);
+  if (isa<ReturnInst, CastInst, ExtractValueInst, InsertValueInst>(instruction))
+    steps.push_back(&instruction);
+  else if (probe ? probe->kind != Probe::End : !isAssumeLikeIntrinsic(&instruction))
+    return nullptr;
+  return instruction.getNextNode();
+}
+
+BasicBlock &TailCall::copyWithReturn() const {
+  BasicBlock &block =
+      *BasicBlock::Create(original->getContext(), "tickwood.tail", original->getFunction());
+  DenseMap<Value *, Value *> copies;
+  for (Instruction *step : steps) {
+    Instruction *copy = step->clone();
+    for (Use &operand : copy->operands()) {
+      Value *value = step == original ? operand.get() : valueOf(operand);
+      operand = copies.contains(value) ? copies[value] : value;
+    }
+    copy->insertInto(&block, block.end());
+    copies[step] = copy;
+  }
+  return block;
+}
+
+TailCalls findCyclicTailCalls(Module &module, FunctionAnalyses &analyses) {
   Vertex root;
-  std::map<const void *, Vertex> vertices;
+  Vertex outside;
+  std::map<const llvm::Function *, Vertex> vertices;
   for (llvm::Function &function : module) {
-    if (function.isDeclaration() || function.hasOptNone() || function.isPresplitCoroutine())
+    if (function.isDeclaration() || function.hasOptNone())
       continue;
+    const TargetLibraryInfo &libraryInfo = analyses.getResult<TargetLibraryAnalysis>(function);
     Vertex &caller = vertices[&function];
     root.targets.push_back(&caller);
-    if (function.hasAddressTaken())
-      vertices[function.getFunctionType()].targets.push_back(&caller);
+    if (!function.hasLocalLinkage() || function.hasAddressTaken())
+      outside.targets.push_back(&caller);
     for (Instruction &instruction : instructions(function)) {
       auto *call = dyn_cast<CallInst>(&instruction);
-      if (call == nullptr || isa<IntrinsicInst>(call) || !Epilogue(*call).returns())
+      LibFunc known{};
+      if (call == nullptr || call->getTailCallKind() != CallInst::TCK_Tail ||
+          isa<IntrinsicInst>(call) || call->isInlineAsm() || probeOf(*call) ||
+          libraryInfo.getLibFunc(*call, known))
         continue;
-      Vertex &callee = call->isIndirectCall() ? vertices[call->getFunctionType()]
-                                              : vertices[call->getCalledOperand()];
+      const TailCall tailCall(*call);
+      if (!tailCall.isTail())
+        continue;
+      const llvm::Function *target = call->getCalledFunction();
+      Vertex &callee = target == nullptr || target->isDeclaration() ? outside : vertices[target];
       caller.targets.push_back(&callee);
-      caller.calls.emplace_back(call, &callee);
+      caller.calls.emplace_back(tailCall, &callee);
     }
   }
 
@@ -150,11 +115,9 @@ TailCalls isolateTailRecursion(Module &module) {
   for (auto component = scc_begin(&root); !component.isAtEnd(); ++component) {
     const DenseSet<const Vertex *> members(component->begin(), component->end());
     for (const Vertex *caller : *component)
-      for (const auto &[call, callee] : caller->calls)
-        if (members.contains(callee) && !call->isMustTailCall()) {
-          Epilogue(*call).copyAfterCall();
-          result.insert(call);
-        }
+      for (const auto &[tailCall, callee] : caller->calls)
+        if (members.contains(callee))
+          result[tailCall.call().getFunction()].push_back(tailCall);
   }
   return result;
 }

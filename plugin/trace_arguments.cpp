@@ -1,8 +1,7 @@
 #include "plugin/trace_arguments.h"
 
 #include "common/format/trace_format.h"
-#include "plugin/frames.h"
-#include "plugin/marks.h"
+#include "plugin/probes.h"
 
 #include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -133,7 +132,7 @@ void traceArguments(llvm::Function &function) {
   // An abi::ArgumentSite.
   Constant *site = ConstantStruct::getAnon(
       {builder.getInt64(0), builder.CreateGlobalString(names), builder.getInt64(values.size())});
-  callRuntime(start, "tickwood_arguments",
+  callRuntime(start, abi::symbol::arguments,
               {new GlobalVariable(*function.getParent(), site->getType(), /*isConstant=*/false,
                                   GlobalValue::PrivateLinkage, site, "tickwood.arguments"),
                array});

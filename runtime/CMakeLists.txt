@@ -20,7 +20,9 @@ else()
 endif()
 add_library(tickwood-runtime OBJECT ${sources})
 target_link_libraries(tickwood-runtime PUBLIC tickwood-common)
-set(quickOptions -O2 -mgeneral-regs-only -fno-sanitize=all -fno-stack-protector)
+# Where a static program finds the reader of debug information.
+set_source_files_properties(output/symbols.cpp PROPERTIES COMPILE_DEFINITIONS TICKWOOD_PREFIX="${PROJECT_BINARY_DIR}")
+set(quickOptions -O2 -mgeneral-regs-only -fno-exceptions -fno-sanitize=all -fno-stack-protector)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   # The standard headers mention long double.
   list(APPEND quickOptions -m80387 -Wno-excessive-regsave)

@@ -5,6 +5,7 @@
 #include "tools/output.h"
 #include "tools/profile_input.h"
 #include "tools/progress.h"
+#include "tools/symbol_reader.h"
 
 #include <optional>
 
@@ -15,7 +16,7 @@ void runMerge(const MergeOptions &options) {
   std::optional<std::pair<std::uint32_t, std::int64_t>> first; // A forked child starts later.
   for (Progress progress("Merging", options.files.size());
        const std::string &file : options.files) {
-    const Profile profile = loadProfile(file);
+    const Profile profile = readProfile(file);
     if (const std::pair place{profile.totals.firstRank, profile.run.startTime};
         !first || place < *first) {
       first = place;
@@ -25,6 +26,7 @@ void runMerge(const MergeOptions &options) {
     progress.advance();
   }
   computeTotals(merged);
+  resolveRemainingSamples(merged);
   writeOutput(options.output, [&](std::ostream &out) { out << encodeProfile(merged); });
 }
 

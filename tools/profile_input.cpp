@@ -5,6 +5,7 @@
 #include "common/text/files.h"
 #include "common/text/text.h"
 #include "tools/progress.h"
+#include "tools/symbol_reader.h"
 
 #include <fmt/format.h>
 
@@ -41,6 +42,12 @@ std::string profileOrNewest(const std::string &path) {
 }
 
 Profile loadProfile(const std::string &path) {
+  Profile profile = readProfile(path);
+  resolveRemainingSamples(profile);
+  return profile;
+}
+
+Profile readProfile(const std::string &path) {
   const Progress progress("Reading " + printable(path));
   const std::string bytes = readFile(path, "profile", maxProfileBytes);
   try {

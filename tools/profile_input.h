@@ -14,5 +14,7 @@ std::string profileOrNewest(const std::string &path);
 
 /// Throws Error, which names the file and the cause.
 Profile loadProfile(const std::string &path);
+/// Likewise, but leaves any samples that are addresses as they are.
+Profile readProfile(const std::string &path);
 
 } // namespace tickwood

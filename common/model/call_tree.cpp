@@ -40,6 +40,10 @@ PathIndex CallTree::child(PathIndex parent, FunctionIndex function) {
   return slot;
 }
 
+PathIndex CallTree::findChild(PathIndex parent, FunctionIndex function) {
+  return slots.empty() ? rootPath : slotFor(parent, function);
+}
+
 PathIndex CallTree::add(PathIndex parent, FunctionIndex function, const Metrics &measured) {
   if (function == noFunction) {
     if (parent != rootPath)

@@ -30,6 +30,9 @@ public:
   /// The path that calls `function` from `parent`; added if it is new.
   PathIndex child(PathIndex parent, FunctionIndex function);
 
+  /// Likewise, but the root if there is none.
+  PathIndex findChild(PathIndex parent, FunctionIndex function);
+
   /// Adds `measured` to that path and returns it. With `noFunction`, it is folded into `parent`
   /// instead, or dropped if that is the root.
   PathIndex add(PathIndex parent, FunctionIndex function, const Metrics &measured);

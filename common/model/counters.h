@@ -90,6 +90,13 @@ struct Counters {
     values[index] = combined(counter, values[index], amount);
   }
 
+  /// Down to 0 at most.
+  void take(Counter counter, double amount) {
+    add(counter, -std::min(amount, (*this)[counter]));
+    while (!values.empty() && values.back() == 0)
+      values.pop_back();
+  }
+
   Counters &operator+=(const Counters &other) {
     for (std::size_t index = std::min(other.values.size(), counterCount); index-- > 0;)
       add(static_cast<Counter>(index), other.values[index]);

@@ -38,6 +38,18 @@ Metrics &Metrics::operator+=(const Metrics &other) {
   return *this;
 }
 
+void moveSampledTime(Metrics *from, Metrics &to, const SpotTime &time, double preempted) {
+  to.self += time.seconds;
+  to.variance += time.variance;
+  for (const Counter counter : {Counter::OffCpu, Counter::Preempted}) {
+    to.counters.add(counter, preempted);
+    if (from != nullptr)
+      from->counters.take(counter, preempted);
+  }
+  if (from != nullptr)
+    from->self = std::max(0.0, from->self - time.seconds);
+}
+
 RankSpread &RankSpread::operator+=(const RankSpread &other) {
   if (other.min < min || (other.min == min && other.minRank < minRank)) {
     min = other.min;

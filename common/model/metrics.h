@@ -41,6 +41,9 @@ struct Metrics {
   bool operator==(const Metrics &) const = default;
 };
 
+/// Moves sampled self time, of which `preempted` was spent without a core. `from` may be null.
+void moveSampledTime(Metrics *from, Metrics &to, const SpotTime &time, double preempted);
+
 /// How one figure varies over ranks. Ties go to the lowest rank.
 struct RankSpread {
   double min = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/abi/function.h"
+#include "common/abi/options.h"
 #include "common/model/call_tree.h"
 
 #include <span>
@@ -9,8 +10,6 @@
 #include <vector>
 
 namespace tickwood {
-
-enum class Timing : std::uint8_t { Adaptive = 0, Exact = 1, Off = 2 };
 
 /// What all processes of a run share. When runs are merged, the lowest rank's stands.
 struct RunInfo {
@@ -115,6 +114,11 @@ public:
   /// Adds them all and returns the index of each.
   std::vector<FunctionIndex> add(const FunctionTable &other);
 
+  /// `noFunction` if it has none with that id.
+  [[nodiscard]] FunctionIndex find(std::uint64_t id) const {
+    const auto found = indexById.find(id);
+    return found != indexById.end() ? found->second : noFunction;
+  }
   [[nodiscard]] FunctionIndex size() const { return static_cast<FunctionIndex>(list.size()); }
   const Function &operator[](FunctionIndex index) const { return list[index]; }
   [[nodiscard]] auto begin() const { return list.begin(); }

@@ -15,20 +15,23 @@ std::uint64_t Spot::identify() {
                                      caller.offset, isInKernel));
 }
 
-void addSpotTimes(std::vector<SpotTime> &into, const std::vector<SpotTime> &more) {
-  const auto known = static_cast<std::ptrdiff_t>(into.size());
-  for (const SpotTime &time : more) {
-    const auto same = std::ranges::lower_bound(into.begin(), into.begin() + known, time.spot, {},
-                                               &SpotTime::spot);
-    if (same == into.begin() + known || same->spot != time.spot) {
-      into.push_back(time);
-    } else {
-      same->seconds += time.seconds;
-      same->variance += time.variance;
-    }
+std::vector<SpotTime> summedBySpot(std::vector<SpotTime> times) {
+  std::ranges::sort(times, {}, &SpotTime::spot);
+  std::vector<SpotTime> sums;
+  for (const SpotTime &time : times) {
+    if (sums.empty() || sums.back().spot != time.spot)
+      sums.push_back({.spot = time.spot});
+    sums.back().seconds += time.seconds;
+    sums.back().variance += time.variance;
   }
-  if (into.begin() + known != into.end())
-    std::ranges::sort(into, {}, &SpotTime::spot);
+  return sums;
+}
+
+void addSpotTimes(std::vector<SpotTime> &into, const std::vector<SpotTime> &more) {
+  if (more.empty())
+    return;
+  into.insert(into.end(), more.begin(), more.end());
+  into = summedBySpot(std::move(into));
 }
 
 } // namespace tickwood

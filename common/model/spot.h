@@ -47,7 +47,7 @@ struct Spot {
 
   // Set instead of all the above until the sample has been resolved.
   CodeAddress address;
-  CodeAddress caller; ///< Within the innermost body with hooks, if `address` is not.
+  CodeAddress caller; ///< In the innermost body with hooks: `address`, or a call that led there.
   bool isInKernel = false;
 
   [[nodiscard]] bool isResolved() const { return address.binary == 0; }
@@ -68,6 +68,9 @@ struct SpotTime {
 
 /// Both are in order of `spot`.
 void addSpotTimes(std::vector<SpotTime> &into, const std::vector<SpotTime> &more);
+
+/// In order of spot, each once.
+std::vector<SpotTime> summedBySpot(std::vector<SpotTime> times);
 
 /// By id. Merging two is joining them.
 template <typename Entry> using ById = std::map<std::uint64_t, Entry>;

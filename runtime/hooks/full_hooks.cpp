@@ -1,14 +1,12 @@
-// The hooks' rare cases: a new thread, function or path, a review, and frames left by a jump.
-
 #include "runtime/hooks/full_hooks.h"
 
+#include "runtime/hooks/frames.h"
 #include "runtime/hooks/manual_scopes.h"
-#include "runtime/os/runtime_scope.h"
 #include "runtime/sampling/adaptive_timing.h"
+#include "runtime/sampling/laps.h"
+#include "runtime/state/observer.h"
 #include "runtime/state/process.h"
 #include "runtime/trace/events.h"
-
-#include <mutex>
 
 namespace tickwood::runtime {
 namespace {
@@ -16,122 +14,160 @@ namespace {
 /// In the token of a call that a thread makes after its destructors, which must return its record.
 constexpr Token releasesRecordBit = 2;
 
-LivePath &findOrAddCallee(abi::Descriptor &descriptor) {
-  ThreadState &thread = tickwood_thread;
-  Key key = std::atomic_ref(descriptor.key);
-  if (const LivePath *caller = thread.position.cursor->path; caller != nullptr)
-    if (LivePath *known = caller->findCallee(key))
-      return *known;
+void attachRecord() {
+  inProcess([](Process &state) {
+    // A signal handler may just have done it.
+    if (tickwood_thread.record() != nullptr)
+      return;
+    const bool isNewThread = tickwood_thread.number == ThreadState::unnumbered;
+    std::unique_lock lock(state.mutex);
+    state.records.attach(state.options.maxPaths);
+    lock.unlock();
+    if (isNewThread && !guest.isEnding) {
+      lendSignalStack();
+      notify(&Observer::threadStarted);
+    }
+  });
+  if (tickwood_thread.record() == nullptr)
+    throw std::bad_alloc();
+}
 
-  const RuntimeScope scope;
-  TimerTree &tree = currentRecord().tree;
-  if (key == 0) {
-    const std::lock_guard lock(process().mutex);
-    key = process().functions.keyOf(descriptor);
-  }
-  // A fiber library that Tickwood does not know can leave the cursor in another thread's tree.
-  if (!tree.owns(thread.position.cursor->path))
-    thread.position.cursor = tree.root().strip;
-  return tree.callee(thread.position.path(), key);
+/// Null if the site is in another thread's tree, as when a fiber has moved behind the runtime's
+/// back.
+LivePath *resolve(ThreadRecord &record, Site &site) {
+  Block &block = site.block();
+  if (!record.tree.owns(block.context))
+    return nullptr;
+  if (std::exchange(block.mayBeStale, false))
+    settleInScopes(record, *block.context, &block);
+  LivePath &path = record.tree.pathOfCopy(block, block.copyAt(site));
+  site.leadTo(path);
+  return &path;
 }
 
 void settleCursor(ThreadRecord &record) {
-  const Strip *strip = tickwood_thread.position.cursor;
-  const auto retired = record.retiredStrips.find(strip);
-  LivePath *path = retired != record.retiredStrips.end() ? retired->second : strip->path;
-  settleInScopes(record, path != nullptr ? *path : record.tree.root());
+  ThreadPosition &position = tickwood_thread.position;
+  Strip *cursor = position.cursor;
+  LivePath *path = pathAt(cursor);
+  if (!record.tree.owns(path))
+    position.cursor = record.tree.pathLike(path).strip;
+  else if (RetiredStrip::formerPathOf(*cursor) != nullptr)
+    settleInScopes(record, *path);
+  else if (cursor->path == nullptr)
+    position.cursor = resolve(record, *reinterpret_cast<Site *>(cursor))->strip;
 }
 
-bool isAtRoot(const ThreadPosition &position) {
-  return position.cursor->path == nullptr || position.path().parent == nullptr;
+void endLapIfDue() {
+  if (clock::now() >= tickwood_thread.lapDue)
+    endLap();
 }
 
-/// Returns whether the thread now runs on `target`.
-bool switchFiber(ThreadRecord &target) {
-  withProcess([&](Process &state) {
-    if (target.parkedSince == 0)
-      return;
-    if (isAtRoot(tickwood_thread.position))
-      state.records.release();
-    else
-      state.records.park(nullptr);
-    state.records.unpark(target);
-  });
-  return tickwood_thread.record() == &target;
+/// Returns whether the call is to be timed.
+bool prepareEntry(ThreadRecord &record, LivePath &path, std::uintptr_t stack) {
+  if (path.untilReview > 1)
+    --path.untilReview;
+  else if (review(record, path))
+    tracing::noteCountedOnly(record, *path.routine);
+  TimedFrame &top = *tickwood_thread.position.top;
+  if (top.inner == nullptr && !path.isCountedOnly) {
+    record.ensureFrameInside(top);
+    top.inner->firstStack = stack;
+  }
+  endLapIfDue();
+  return !path.isCountedOnly;
+}
+
+void closeFrame(const TimedFrame &frame) {
+  ThreadPosition &position = tickwood_thread.position;
+  Strip *cursor = position.cursor;
+  const bool isCopy = frame.site != nullptr;
+  Block *block = frame.runningBlock();
+  if (closeFramesInside(position, *frame.outer))
+    if (LivePath *path = pathAt(isCopy ? cursor : position.cursor.get()))
+      settleInScopes(*frame.record, *path, block);
 }
 
 } // namespace
 
 ThreadRecord &currentRecord() {
   if (tickwood_thread.record() == nullptr)
-    withProcess([](Process &state) {
-      // A signal handler may just have done it.
-      if (tickwood_thread.record() == nullptr)
-        state.records.attach();
-    });
+    attachRecord();
   ThreadRecord &record = *tickwood_thread.record();
   if (tickwood_thread.position.cursor->path == nullptr)
     settleCursor(record);
   return record;
 }
 
-extern "C" {
-
-Token tickwood_full_enter(abi::Descriptor &descriptor) {
-  ThreadState &thread = tickwood_thread;
-  ThreadPosition &position = thread.position;
-  if (thread.isInRuntime)
-    return reinterpret_cast<Token>(position.cursor.get());
-  const bool releasesRecord = thread.isEnding && thread.record() == nullptr;
-  if (thread.record() == nullptr)
-    position.cursor = nowhere;
-
-  LivePath &path = findOrAddCallee(descriptor);
-  ThreadRecord &record = *thread.record();
-  if (path.untilReview <= 1)
-    review(record, position.path(), path);
-  if (path.isCountedOnly && !releasesRecord)
-    return position.count(path);
-  record.ensureFrameInside(*position.top);
-  return position.open(path, clock::now, tracing::bufferForCall(record)) |
-         (releasesRecord ? releasesRecordBit : 0);
+LivePath *currentPath() {
+  if (tickwood_thread.record() == nullptr || guest.isInRuntime)
+    return nullptr;
+  currentRecord();
+  return &tickwood_thread.position.path();
 }
 
-Token tickwood_full_exit(Token token) {
+Token fullEnter(abi::Descriptor &descriptor, std::uintptr_t code, std::uintptr_t stack) {
+  ThreadPosition &position = tickwood_thread.position;
+  const bool releasesRecord = guest.isEnding && tickwood_thread.record() == nullptr;
+  ThreadRecord &record = currentRecord();
+  settleCursor(record);
+  LivePath &caller = position.path();
+  LivePath *path = caller.findCallee(std::atomic_ref(descriptor.key));
+  if (path == nullptr) {
+    std::unique_lock lock(process().mutex);
+    const Routine &routine = process().functions.bodyOf(descriptor, code);
+    lock.unlock();
+    path = &record.tree.callee(caller, routine);
+  }
+
+  if (!prepareEntry(record, *path, stack) && !releasesRecord) {
+    record.tree.countInline(caller, *path);
+    return position.count(*path);
+  }
+  record.ensureFrameInside(*position.top);
+  tracing::Buffer *events = tracing::bufferForCall(record);
+  return position.open(*path, clock::now(), events) | (releasesRecord ? releasesRecordBit : 0);
+}
+
+void fullExit(Token token) {
   ThreadPosition &position = tickwood_thread.position;
   if ((token & abi::timedBit) == 0) {
+    // An exception has left the copies in a counted-only body open.
+    LivePath *path = pathAt(position.cursor);
+    while (path != nullptr && position.top->site != nullptr &&
+           &position.top->path->host() == &path->host())
+      closeFramesInside(position, *position.top->outer);
     position.cursor = reinterpret_cast<Strip *>(token);
-  } else if ((token & releasesRecordBit) != 0) {
-    withProcess([](Process &state) { state.records.release(); });
-  } else if (const auto &frame = *reinterpret_cast<TimedFrame *>(token - abi::timedBit);
-             frame.record == tickwood_thread.record()) {
-    if (closeFramesInside(position, *frame.outer))
-      settleCursor(*frame.record);
-  }
-  return token;
-}
-
-[[gnu::visibility("default")]] void tickwood_return_to(Strip *cursor, TimedFrame *top) {
-  ThreadPosition &position = tickwood_thread.position;
-  if (ThreadRecord *current = tickwood_thread.record(); top->record == nullptr) {
-    // The position was saved before the thread's first call.
-    if (current == nullptr)
-      return;
-    cursor = current->tree.root().strip;
-    top = &current->base;
-  } else if (top->record != current && !switchFiber(*top->record)) {
     return;
   }
-  const bool sawOverlay = closeFramesInside(position, *top);
-  position.cursor = cursor;
-  tracing::recoverFromJump(*top->record, position, /*leftHook=*/false);
-  if (sawOverlay || top->isOverlay)
-    settleCursor(*top->record);
+  if ((token & releasesRecordBit) != 0) {
+    const std::lock_guard lock(process().mutex);
+    retire(process().records.vacate());
+    return;
+  }
+  endLapIfDue();
+  const auto &frame = *reinterpret_cast<TimedFrame *>(token - abi::timedBit);
+  if (frame.record == tickwood_thread.record() && frame.depth <= position.top->depth)
+    closeFrame(frame);
+  else // A fiber library that the runtime does not know has switched stacks meanwhile.
+    position.cursor = currentRecord().tree.pathLike(pathAt(frame.caller)).strip;
 }
 
-[[gnu::visibility("default")]] void tickwood_leave_fiber(const void *context) {
-  withProcess([&](Process &state) { state.records.park(context); });
+void fullEnterCopy(Site &site, std::uintptr_t stack) {
+  ThreadRecord *record = tickwood_thread.record();
+  LivePath *path = record != nullptr ? resolve(*record, site) : nullptr;
+  if (path == nullptr || !prepareEntry(*record, *path, stack))
+    return;
+  tracing::Buffer *events = tracing::bufferForCall(*record);
+  tickwood_thread.position.openCopy(site, *path, clock::now(), events);
 }
 
-} // extern "C"
+void fullLeaveCopy(Site &site) {
+  endLapIfDue();
+  const TimedFrame *frame = tickwood_thread.position.top;
+  while (frame != nullptr && frame->site != &site)
+    frame = frame->outer;
+  if (frame != nullptr)
+    closeFrame(*frame);
+}
+
 } // namespace tickwood::runtime

@@ -1,8 +1,7 @@
 #include "runtime/hooks/library_calls.h"
 
 #include "runtime/hooks/full_hooks.h"
-#include "runtime/os/runtime_scope.h"
-#include "runtime/tree/thread_record.h"
+#include "runtime/hooks/quick_hooks.h"
 
 #include <mutex>
 
@@ -11,43 +10,37 @@ namespace tickwood::runtime {
 extern "C" {
 
 Token tickwood_call_begin(abi::Descriptor &descriptor) {
-  const Token token = quickEnter(descriptor, tickwood_thread.events);
-  return token != 0 ? token : tickwood_full_enter(descriptor);
+  const Token token = quickEnter(descriptor, tickwood_thread.events, counterIfUsed);
+  return token != 0 ? token : tickwood_warm_enter(descriptor, 0);
 }
 
 void tickwood_call_end(Token token) {
-  if ((token & abi::timedBit) == 0 || quickExit(token, tickwood_thread.events) == 0)
-    tickwood_full_exit(token);
+  if (quickExit(token, tickwood_thread.events, counterIfUsed) == 0)
+    tickwood_warm_exit(token);
 }
 
 void tickwood_count(Counter counter, std::uint64_t amount) {
-  LivePath *path = tickwood_thread.position.cursor->path;
-  if (path == nullptr || tickwood_thread.isInRuntime)
-    return;
-  if (path->counters == nullptr) {
-    const RuntimeScope scope;
-    TimerTree &tree = tickwood_thread.record()->tree;
-    const std::lock_guard lock(tree.mutex);
-    path->counters = &tree.allocate<PathCounters>();
-  }
-  Relaxed<std::uint64_t> &value = (*path->counters)[static_cast<std::size_t>(counter)];
-  value = combined(counter, value.get(), amount);
+  unlessInRuntime([=] {
+    if (LivePath *path = currentPath())
+      tickwood_thread.record()->tree.count(*path, counter, amount);
+  });
+}
+
+void tickwood_task_part(int part) {
+  if (LivePath *path = part != 0 ? currentPath() : nullptr)
+    path->host().calls += ~std::uint64_t{0};
 }
 
 void tickwood_count_send(int worldRank, std::uint64_t bytes) {
   tickwood_count(Counter::Sends, 1);
   tickwood_count(Counter::SentBytes, bytes);
-  ThreadRecord *record = tickwood_thread.record();
-  if (record == nullptr || worldRank < 0)
-    return;
-  auto peer = record->sends.find(worldRank);
-  if (peer == record->sends.end()) {
-    const RuntimeScope scope;
-    const std::lock_guard lock(record->tree.mutex);
-    peer = record->sends.try_emplace(worldRank).first;
-  }
-  peer->second.messages += 1;
-  peer->second.bytes += bytes;
+  if (ThreadRecord *record = tickwood_thread.record(); record != nullptr && worldRank >= 0)
+    inRuntime([&] {
+      auto &byRank = record->part<Sends>().byRank;
+      const std::lock_guard lock(record->tree.mutex);
+      byRank[worldRank].messages += 1;
+      byRank[worldRank].bytes += bytes;
+    });
 }
 
 } // extern "C"

@@ -109,8 +109,9 @@ void traceCollective(const Transfer &transfer) {
     return;
   const Word now = tickwood_trace_now();
   emit(EventKind::Collective,
-       {numberOf(transfer.communicator), static_cast<Word>(root + 1), transfer.bytes, call->key,
-        runtime::elapsed(tickwood_thread.events->callStart, now), transfer.receivedBytes},
+       {numberOf(transfer.communicator), static_cast<Word>(root + 1), transfer.bytes,
+        call->routine->traceKey(), runtime::elapsed(tickwood_thread.events->callStart, now),
+        transfer.receivedBytes},
        now);
 }
 

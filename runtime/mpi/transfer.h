@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/mpi/inline_hooks.h"
+#include "runtime/hooks/library_calls.h"
 
 #include <mpi.h>
 
@@ -36,6 +36,8 @@ struct Transfer {
   std::uint64_t receivedBytes = 0; ///< Of a collective.
 };
 
+using runtime::tickwood_thread;
+
 inline bool isTraced() { return tickwood_thread.events != nullptr; }
 
 // For a thread that is traced. See timeline.cpp.
@@ -65,24 +67,24 @@ inline std::uint64_t bytesIn(const MPI_Status &status) {
   case Transfer::Kind::CountedReceive:
     break;
   case Transfer::Kind::Send:
-    addSend(transfer.worldPeer, transfer.bytes);
+    runtime::addSend(transfer.worldPeer, transfer.bytes);
     break;
   case Transfer::Kind::Receive:
-    addTo(Counter::Receives, 1);
-    addTo(Counter::ReceivedBytes, transfer.bytes);
+    runtime::addTo(Counter::Receives, 1);
+    runtime::addTo(Counter::ReceivedBytes, transfer.bytes);
     break;
   case Transfer::Kind::Reduction:
-    addTo(Counter::Reductions, 1);
+    runtime::addTo(Counter::Reductions, 1);
     [[fallthrough]];
   case Transfer::Kind::OtherCollective:
-    addTo(Counter::CollectiveBytes, transfer.bytes);
+    runtime::addTo(Counter::CollectiveBytes, transfer.bytes);
     break;
   case Transfer::Kind::OneSided:
-    addTo(Counter::OneSidedCalls, 1);
-    addTo(Counter::OneSidedBytes, transfer.bytes);
+    runtime::addTo(Counter::OneSidedCalls, 1);
+    runtime::addTo(Counter::OneSidedBytes, transfer.bytes);
     break;
   case Transfer::Kind::File:
-    addTo(Counter::FileBytes, transfer.bytes);
+    runtime::addTo(Counter::FileBytes, transfer.bytes);
     break;
   }
 }

@@ -3,8 +3,8 @@
 //
 // Arguments arrive as whole words, so that they survive another MPI's handles.
 
+#include "runtime/hooks/library_calls.h"
 #include "runtime/mpi/handlers.h"
-#include "runtime/mpi/inline_hooks.h"
 #include "runtime/trace/link.h"
 
 #include <atomic>
@@ -72,13 +72,13 @@ template <typename Signature, auto handler, typename... Words>
   if (outerPath != nullptr && outerPath->path == tickwood_thread.position.cursor->path)
     return runsInsideMpi<Handler> ? handle() : forward(words...);
 
-  const Word token = beginCall(descriptor);
+  const Word token = runtime::beginCall(descriptor);
   pathInMpi = tickwood_thread.position.cursor;
   if (runtime::tracing::Buffer *events = tickwood_thread.events) [[unlikely]]
     events->callStart = tickwood_trace_now();
   const int result = handle();
   pathInMpi = outerPath;
-  endCall(token);
+  runtime::endCall(token);
   return result;
 }
 

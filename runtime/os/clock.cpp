@@ -1,6 +1,7 @@
 #include "runtime/os/clock.h"
 
-#include "runtime/os/system.h"
+#include "runtime/os/files.h"
+#include "runtime/os/loaded_objects.h"
 
 #include <algorithm>
 #include <ctime>
@@ -9,7 +10,9 @@
 
 namespace tickwood::runtime::clock {
 
+bool hasStarted = false;
 bool usesCounter = false;
+bool isLibrarysOwn = false;
 
 namespace {
 
@@ -20,12 +23,6 @@ constexpr std::string_view kernelsCounterName = "tsc ";
 constexpr std::string_view counterName = "cntvct";
 constexpr std::string_view kernelsCounterName = "arch_sys_counter ";
 #endif
-
-std::uint64_t nanoseconds(clockid_t clock) {
-  timespec time{};
-  clock_gettime(clock, &time);
-  return (time.tv_sec * std::uint64_t{1'000'000'000}) + time.tv_nsec;
-}
 
 constinit Reading startReading;
 double ticksPerTimedCall = 0;
@@ -69,11 +66,11 @@ Reading readBoth() {
 
 void start(bool allowCounter) {
   usesCounter = allowCounter && kernelTrustsCounter();
+  isLibrarysOwn = isInCLibrary(reinterpret_cast<const void *>(&clock_gettime));
+  hasStarted = true;
   startReading = readBoth();
   ticksPerTimedCall = measureTimedCall();
 }
-
-Ticks now() { return usesCounter ? readCounter() : nanoseconds(CLOCK_MONOTONIC); }
 
 std::string_view name() { return usesCounter ? counterName : "monotonic"; }
 

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "runtime/os/system.h"
+
 #include <cstdint>
+#include <ctime>
 #include <string_view>
 
 namespace tickwood::runtime {
@@ -27,7 +30,24 @@ using Ticks = std::uint64_t;
 /// The counter where it can be trusted, and otherwise the monotonic clock.
 namespace clock {
 
+[[gnu::visibility("hidden")]] extern bool hasStarted;
 [[gnu::visibility("hidden")]] extern bool usesCounter;
+
+/// Another clock_gettime may use vector registers, which hooks do not save.
+[[gnu::visibility("hidden")]] extern bool isLibrarysOwn;
+
+[[gnu::always_inline]] inline std::uint64_t nanoseconds(clockid_t clock) {
+  timespec time{};
+  if (isLibrarysOwn)
+    clock_gettime(clock, &time);
+  else
+    systemCall(SYS_clock_gettime, clock, &time);
+  return (time.tv_sec * std::uint64_t{1'000'000'000}) + time.tv_nsec;
+}
+
+[[gnu::always_inline]] inline Ticks now() {
+  return usesCounter ? readCounter() : nanoseconds(CLOCK_MONOTONIC);
+}
 
 /// The clock and the monotonic clock at one moment.
 struct Reading {
@@ -36,7 +56,6 @@ struct Reading {
 };
 
 void start(bool allowCounter);
-Ticks now();
 Reading readBoth();
 std::string_view name();
 

@@ -3,6 +3,8 @@
 
 #include "runtime/os/private_heap.h"
 
+#include "runtime/os/pages.h"
+
 #include <algorithm>
 #include <cstring>
 #include <memory>
@@ -16,16 +18,28 @@ constinit Mutex heapMutex;
 
 namespace {
 
+/// An exception asks malloc for its memory, while the heap is locked. Refused, it uses a pool.
+[[gnu::tls_model("initial-exec")]] constinit thread_local bool isThrowing = false;
+
 /// Small requests are cut from shared pages for good, since the pools above keep what they take.
 class PageResource : public std::pmr::memory_resource {
   static constexpr std::size_t ownPagesFrom = 16 << 10;
   static constexpr std::size_t sharedSize = 256 << 10;
 
+  static void *take(std::size_t size) {
+    void *pages = tryTakePages(size);
+    if (pages == nullptr) {
+      isThrowing = true;
+      throw std::bad_alloc();
+    }
+    return pages;
+  }
+
   void *do_allocate(std::size_t size, std::size_t alignment) override {
     if (size >= ownPagesFrom)
-      return mapPages(size);
+      return take(size);
     if (std::align(alignment, size, shared, sharedLeft) == nullptr) {
-      shared = mapPages(sharedSize);
+      shared = take(sharedSize);
       sharedLeft = sharedSize;
     }
     sharedLeft -= size;
@@ -34,7 +48,7 @@ class PageResource : public std::pmr::memory_resource {
 
   void do_deallocate(void *block, std::size_t size, std::size_t /*alignment*/) override {
     if (size >= ownPagesFrom)
-      systemCall(SYS_munmap, block, size);
+      returnPages(block, size);
   }
 
   bool do_is_equal(const memory_resource &other) const noexcept override { return this == &other; }
@@ -65,12 +79,18 @@ struct alignas(std::max_align_t) Header {
 
 Header &headerOf(void *block) { return static_cast<Header *>(block)[-1]; }
 
-void *allocate(std::size_t size, std::size_t alignment) {
+void *allocate(std::size_t size, std::size_t alignment) try {
+  if (std::exchange(isThrowing, false))
+    return nullptr;
   const std::size_t padding = std::max(alignment, sizeof(Header));
+  // A pool aligns its blocks only as far as their size does.
+  size = (size + padding - 1) / padding * padding;
   const std::lock_guard lock(heapMutex);
   void *block = static_cast<char *>(heap().allocate(padding + size, padding)) + padding;
   headerOf(block) = {.size = size, .padding = padding};
   return block;
+} catch (const std::bad_alloc &) {
+  return nullptr;
 }
 
 } // namespace
@@ -93,9 +113,10 @@ void __wrap_free(void *block) {
 
 void *__wrap_realloc(void *old, std::size_t size) {
   void *block = allocate(size, 1);
-  if (old != nullptr)
+  if (old != nullptr && block != nullptr) {
     std::memcpy(block, old, std::min(size, headerOf(old).size));
-  __wrap_free(old);
+    __wrap_free(old);
+  }
   return block;
 }
 

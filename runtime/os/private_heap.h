@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/os/system.h"
+#include "runtime/os/mutex.h"
 
 namespace tickwood::runtime {
 

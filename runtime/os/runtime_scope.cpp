@@ -1,52 +1,43 @@
 #include "runtime/os/runtime_scope.h"
 
-#include "runtime/os/system.h"
-#include "runtime/tree/thread_state.h"
-
-#include <csignal>
 #include <ctime>
+#include <new>
 
 namespace tickwood::runtime {
-namespace {
 
-constexpr std::uint64_t bit(int signal) { return std::uint64_t{1} << (signal - 1); }
+constinit thread_local Guest guest;
+constinit Ticks ticksInRuntime = 0;
 
-/// The kernel kills a process outright for a fault whose signal is blocked.
-constexpr std::uint64_t allButFaults =
-    ~(bit(SIGSEGV) | bit(SIGBUS) | bit(SIGILL) | bit(SIGFPE) | bit(SIGTRAP) | bit(SIGSYS));
-
-} // namespace
-
-RuntimeScope::RuntimeScope() : savedErrno(errno), isOutermost(!tickwood_thread.isInRuntime) {
-  enter();
-}
-
-RuntimeScope::~RuntimeScope() {
-  leave();
-  if (isOutermost)
-    errno = savedErrno;
-}
-
-void RuntimeScope::enter() {
-  if (!isOutermost)
-    return;
-  systemCall(SYS_rt_sigprocmask, SIG_BLOCK, &allButFaults, &programsMask, sizeof programsMask);
-  tickwood_thread.isInRuntime = true;
-}
-
-void RuntimeScope::leave() {
-  if (!isOutermost)
-    return;
-  tickwood_thread.isInRuntime = false;
-  systemCall(SYS_rt_sigprocmask, SIG_SETMASK, &programsMask, nullptr, sizeof programsMask);
-}
-
-void RuntimeScope::discardWriteSignals() const {
-  const std::uint64_t signals = (bit(SIGPIPE) | bit(SIGXFSZ)) & ~programsMask;
+void discardWriteSignals() {
+  const std::uint64_t signals = (signalBit(SIGPIPE) | signalBit(SIGXFSZ)) & ~guest.programsMask;
   const timespec noWait{};
-  while (isOutermost &&
-         systemCall(SYS_rt_sigtimedwait, &signals, nullptr, &noWait, sizeof signals) > 0) {
+  while (systemCall(SYS_rt_sigtimedwait, &signals, nullptr, &noWait, sizeof signals) > 0) {
   }
+}
+
+void lendSignalStack() {
+  stack_t stack{};
+  if (runtimeStack() == nullptr || sigaltstack(nullptr, &stack) != 0 ||
+      (stack.ss_flags & SS_DISABLE) == 0)
+    return;
+  stack = {.ss_sp = guest.stack, .ss_size = runtimeStackSize};
+  sigaltstack(&stack, nullptr);
+}
+
+void releaseRuntimeStack() {
+  stack_t stack{};
+  const stack_t none{.ss_flags = SS_DISABLE};
+  if (guest.stack == nullptr || sigaltstack(nullptr, &stack) != 0 ||
+      (stack.ss_sp == guest.stack && sigaltstack(&none, nullptr) != 0))
+    return;
+  systemCall(SYS_munmap, std::exchange(guest.stack, nullptr), runtimeStackSize);
+}
+
+bool tickwood_try(const Work &work) try {
+  work.run(work.data);
+  return true;
+} catch (const std::bad_alloc &) {
+  return false;
 }
 
 } // namespace tickwood::runtime

@@ -1,37 +1,169 @@
 #pragma once
 
-#include <cstdint>
+#include "runtime/os/clock.h"
+#include "runtime/os/pages.h"
+
+#include <csignal>
 #include <utility>
+
+// How the runtime does work inside a program without the program noticing. The hooks use this
+// before they have saved any vector register, so all of it that they use is inlined.
 
 namespace tickwood::runtime {
 
-/// Surrounds all work that allocates or locks. Meanwhile no signal handler runs on this thread and
-/// hooks are ignored, and afterwards the program finds errno as it left it. Scopes may nest.
+struct Guest {
+  /// Hooks are ignored meanwhile.
+  bool isInRuntime = false;
+  /// The thread's destructors have run, so this variable may vanish without further notice.
+  bool isEnding = false;
+  /// What the outermost RuntimeScope will restore.
+  std::uint64_t programsMask = 0;
+  /// The runtime's stack in this thread, which is also its signal stack unless it has another.
+  char *stack = nullptr;
+};
+
+[[gnu::visibility("hidden"),
+  gnu::tls_model("initial-exec")]] extern constinit thread_local Guest guest;
+
+/// What all threads have spent inside a RuntimeScope.
+[[gnu::visibility("hidden")]] extern constinit Ticks ticksInRuntime;
+
+inline constexpr std::size_t runtimeStackSize = 256 << 10;
+
+constexpr std::uint64_t signalBit(int signal) { return std::uint64_t{1} << (signal - 1); }
+
+/// The flags and traps of floating-point arithmetic.
+struct FloatState {
+#ifdef __x86_64__
+  std::uint32_t control = 0x1f80;
+
+  [[gnu::always_inline]] void save() { asm volatile("stmxcsr %0" : "=m"(control)); }
+  [[gnu::always_inline]] void restore() const { asm volatile("ldmxcsr %0" : : "m"(control)); }
+#else
+  std::uint64_t control = 0;
+  std::uint64_t status = 0;
+
+  // FPCR and FPSR, by the names that need no floating-point unit.
+  [[gnu::always_inline]] void save() {
+    asm volatile("mrs %0, s3_3_c4_c4_0\nmrs %1, s3_3_c4_c4_1" : "=r"(control), "=r"(status));
+  }
+  [[gnu::always_inline]] void restore() const {
+    asm volatile("msr s3_3_c4_c4_0, %0\nmsr s3_3_c4_c4_1, %1" : : "r"(control), "r"(status));
+  }
+#endif
+};
+
+/// Surrounds all work that allocates, locks or computes with floating point. Meanwhile no signal
+/// handler runs on this thread and hooks are ignored, and afterwards the program finds errno and
+/// its floating-point state as it left them. Scopes may nest.
 class RuntimeScope {
 public:
-  RuntimeScope();
-  RuntimeScope(RuntimeScope &&other) noexcept
-      : savedErrno(other.savedErrno), isOutermost(std::exchange(other.isOutermost, false)),
-        programsMask(other.programsMask) {}
-  ~RuntimeScope();
-
-  /// Runs `wait` with the program's signals, so that it can be interrupted. No lock may be held.
-  void interruptibly(const auto &wait) {
-    leave();
-    wait();
+  [[gnu::always_inline]] RuntimeScope() : isOutermost(!guest.isInRuntime) {
+    if (!isOutermost)
+      return;
+    savedErrno = errno;
+    floats.save();
+    FloatState().restore();
     enter();
   }
 
-  /// Drops the SIGPIPE or SIGXFSZ that our own failed write has raised.
-  void discardWriteSignals() const;
+  RuntimeScope(RuntimeScope &&other) noexcept
+      : isOutermost(std::exchange(other.isOutermost, false)), savedErrno(other.savedErrno),
+        floats(other.floats), start(other.start) {}
+
+  [[gnu::always_inline]] ~RuntimeScope() {
+    if (!isOutermost)
+      return;
+    leave();
+    floats.restore();
+    errno = savedErrno;
+  }
+
+  /// Runs `wait` with the program's signals, so that it can be interrupted. No lock may be held.
+  void interruptibly(const auto &wait) {
+    if (isOutermost)
+      leave();
+    wait();
+    if (isOutermost)
+      enter();
+  }
 
 private:
-  void enter();
-  void leave();
+  [[gnu::always_inline]] void enter() {
+    // The kernel kills a process outright for a fault whose signal is blocked.
+    constexpr std::uint64_t allButFaults =
+        ~(signalBit(SIGSEGV) | signalBit(SIGBUS) | signalBit(SIGILL) | signalBit(SIGFPE) |
+          signalBit(SIGTRAP) | signalBit(SIGSYS));
+    const std::uint64_t blocked = allButFaults;
+    start = clock::hasStarted ? clock::now() : 0;
+    systemCall(SYS_rt_sigprocmask, SIG_BLOCK, &blocked, &guest.programsMask, sizeof blocked);
+    guest.isInRuntime = true;
+  }
 
-  int savedErrno;
+  [[gnu::always_inline]] void leave() const {
+    const std::uint64_t mask = guest.programsMask;
+    __atomic_fetch_add(&ticksInRuntime, start != 0 ? elapsed(start, clock::now()) : 0,
+                       __ATOMIC_RELAXED);
+    guest.isInRuntime = false;
+    systemCall(SYS_rt_sigprocmask, SIG_SETMASK, &mask, nullptr, sizeof mask);
+  }
+
   bool isOutermost;
-  std::uint64_t programsMask = 0;
+  int savedErrno = 0;
+  FloatState floats;
+  Ticks start = 0;
 };
+
+/// Drops the SIGPIPE or SIGXFSZ that the runtime's own failed write has raised. Needs a
+/// RuntimeScope.
+void discardWriteSignals();
+
+/// Null if there is no memory for it. Needs a RuntimeScope.
+[[gnu::always_inline]] inline char *runtimeStack() {
+  if (guest.stack == nullptr && !guest.isEnding)
+    guest.stack = static_cast<char *>(mapPages(runtimeStackSize));
+  return guest.stack;
+}
+
+/// As a thread starts, unless it has a signal stack: so that the overflow of its own stack leaves a
+/// profile, and samples take none of it.
+void lendSignalStack();
+/// As a thread ends, from its own stack.
+void releaseRuntimeStack();
+
+struct Work {
+  void (*run)(const void *);
+  const void *data;
+};
+
+extern "C" {
+/// Returns false if memory ran out.
+[[gnu::visibility("hidden")]] bool tickwood_try(const Work &work);
+/// Calls `tickwood_try` with all vector registers saved, at `stackTop` unless that is null.
+[[gnu::visibility("hidden")]] bool tickwood_try_on_stack(const Work &work, char *stackTop);
+}
+
+template <typename Action> [[gnu::always_inline]] inline Work workOf(const Action &action) {
+  return {[](const void *data) { (*static_cast<const Action *>(data))(); }, &action};
+}
+
+/// For what the program calls: does nothing if the runtime has caused the call, and lets no
+/// exception out if memory runs out.
+void unlessInRuntime(const auto &action) {
+  if (!guest.isInRuntime)
+    tickwood_try(workOf(action));
+}
+
+/// Runs `action` in a RuntimeScope and on the runtime's stack, since the program's may be a fiber's
+/// or a handler's, with a few hundred bytes left. Returns false if memory ran out.
+template <typename Action> [[gnu::always_inline]] inline bool inRuntime(const Action &action) {
+  const RuntimeScope scope;
+  char *stack = runtimeStack();
+  const Work work = workOf(action);
+  const bool isThere = static_cast<std::size_t>(static_cast<char *>(__builtin_frame_address(0)) -
+                                                stack) < runtimeStackSize;
+  return tickwood_try_on_stack(work,
+                               stack == nullptr || isThere ? nullptr : stack + runtimeStackSize);
+}
 
 } // namespace tickwood::runtime

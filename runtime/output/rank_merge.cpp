@@ -2,6 +2,8 @@
 
 #include "common/format/profile_file.h"
 #include "common/model/merge.h"
+#include "runtime/os/files.h"
+#include "runtime/os/streams.h"
 #include "runtime/state/process.h"
 
 #include <mutex>

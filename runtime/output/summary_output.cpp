@@ -3,8 +3,9 @@
 #include "common/analysis/summary.h"
 #include "common/analysis/text_table.h"
 #include "common/model/merge.h"
-#include "runtime/os/system.h"
-#include "runtime/state/options.h"
+#include "runtime/os/files.h"
+#include "runtime/os/streams.h"
+#include "runtime/state/process.h"
 
 #include <fmt/format.h>
 
@@ -52,20 +53,15 @@ void printSummary(std::string_view text) {
   if (text.empty() || summary == "none")
     return;
   if (summaryDescriptor() >= 0) {
-    writeAll(summaryDescriptor(), text);
+    writeToStream(summaryDescriptor(), text);
     return;
   }
   File file(summary, O_WRONLY | O_CREAT | O_TRUNC);
   file.write(text);
   if (const int error = file.close(); error != 0) {
     tell(fmt::format("warning: cannot write the summary to {}: {}", summary, errorText(error)));
-    writeAll(STDERR_FILENO, text);
+    writeToStream(STDERR_FILENO, text);
   }
-}
-
-void tellUnlessQuiet(std::string_view message) {
-  if (options().summary != "none")
-    tell(message);
 }
 
 void flushProgramsOutput() {

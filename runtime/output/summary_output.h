@@ -13,9 +13,6 @@ std::string summaryOf(Profile &profile, const std::string &path,
 
 void printSummary(std::string_view text);
 
-/// A line on standard error that stands in for a summary.
-void tellUnlessQuiet(std::string_view message);
-
 /// Lets the program's buffered output come before the summary.
 void flushProgramsOutput();
 

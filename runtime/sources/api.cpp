@@ -1,15 +1,11 @@
 #include "runtime/sources/api.h"
 
-#include "common/analysis/queries.h"
-#include "common/format/profile_file.h"
-#include "common/model/merge.h"
 #include "common/text/text.h"
 #include "runtime/hooks/full_hooks.h"
 #include "runtime/hooks/manual_scopes.h"
-#include "runtime/os/runtime_scope.h"
-#include "runtime/output/collection.h"
-#include "runtime/output/summary_output.h"
+#include "runtime/os/streams.h"
 #include "runtime/state/process.h"
+#include "runtime/tree/copy_counts.h"
 
 #include <fmt/format.h>
 
@@ -29,38 +25,67 @@ void reportMisuse(fmt::format_string<Names...> format, Names... names) {
          (count == mostMisuseMessages ? " (further mistakes are not reported)" : ""));
 }
 
+/// Saves a thread from asking the registry each time.
+struct ScopeNames : RecordPart {
+  static constexpr Slot slot = Slot::ScopeNames;
+
+  std::map<FunctionKind, std::map<std::string, const Routine *, std::less<>>> routines;
+};
+
+const Routine &scopeNamed(ThreadRecord &record, FunctionKind kind, std::string_view name) {
+  auto &routines = record.part<ScopeNames>().routines;
+  if (const auto ofKind = routines.find(kind); ofKind != routines.end())
+    if (const auto known = ofKind->second.find(name); known != ofKind->second.end())
+      return *known->second;
+  const RuntimeScope scope;
+  const std::lock_guard lock(process().mutex);
+  return *(routines[kind][std::string(name)] = &process().functions.scopeNamed(kind, name));
+}
+
 void begin(FunctionKind kind, std::string_view name) {
   ThreadRecord &record = currentRecord();
-  auto known = record.scopeNames.find({kind, name});
-  if (known == record.scopeNames.end())
-    withProcess([&](Process &state) {
-      abi::Descriptor &descriptor = state.functions.named(kind, name);
-      known = record.scopeNames.emplace(std::pair{kind, nameOf(descriptor)}, &descriptor).first;
-    });
-  beginScope(record, *known->second, std::atomic_ref(known->second->key));
+  beginScope(record, scopeNamed(record, kind, name));
+}
+
+/// The index of the innermost open scope that matches.
+std::optional<std::size_t> findOpen(const ThreadRecord &record, const auto &matches) {
+  for (std::size_t index = record.scopes.size(); index-- > 0;)
+    if (matches(*record.scopes[index].routine))
+      return index;
+  return std::nullopt;
+}
+
+auto ofKind(FunctionKind kind) {
+  return [kind](const Routine &scope) { return scope.functionKind == kind; };
 }
 
 /// Returns whether there was one to end.
 bool endInnermost(const auto &matches) {
   ThreadRecord &record = currentRecord();
-  for (std::size_t index = record.scopes.size(); index-- > 0;)
-    if (matches(*record.scopes[index].descriptor)) {
-      endScope(record, index);
-      return true;
-    }
-  return false;
+  const std::optional<std::size_t> index = findOpen(record, matches);
+  if (index)
+    endScope(record, *index);
+  return index.has_value();
 }
 
-auto ofKind(FunctionKind kind) {
-  return [kind](const abi::Descriptor &descriptor) { return descriptor.kind == kind; };
+std::string nameOf(const Routine &scope) {
+  const std::lock_guard lock(process().mutex);
+  return process().functions.inUse()[scope.function].name;
 }
 
-Profile profileSoFar() {
-  startProcess();
-  const std::lock_guard lock(process().outputMutex);
-  Profile profile = collectProfile();
-  computeTotals(profile);
-  return profile;
+/// Needs Process::mutex.
+void noteSwitched(Process &state, const std::vector<const Routine *> &copies) {
+  if (copies.empty())
+    return;
+  for (ThreadRecord *record : state.records.all()) {
+    auto &ignored = record->part<IgnoredCalls>().calls;
+    const std::lock_guard lock(record->tree.mutex);
+    forEachCopyCount(
+        record->tree, [&](CopyPlace place, abi::Quantity quantity, std::int64_t calls) {
+          if (quantity == abi::Quantity::Calls && std::ranges::count(copies, &place.routine()) != 0)
+            ignored[place] += place.routine().isOff ? -calls : calls;
+        });
+  }
 }
 
 } // namespace
@@ -68,15 +93,17 @@ Profile profileSoFar() {
 void beginRegion(std::string_view name) { begin(FunctionKind::Region, name); }
 
 void endRegion(std::string_view name) {
-  const abi::Descriptor *innermost = nullptr;
-  const bool wasOpen = endInnermost([&](const abi::Descriptor &open) {
-    if (open.kind == FunctionKind::Region && innermost == nullptr)
-      innermost = &open;
-    return open.kind == FunctionKind::Region && nameOf(open) == name;
-  });
+  ThreadRecord &record = currentRecord();
+  const Routine &region = scopeNamed(record, FunctionKind::Region, name);
+  const std::optional<std::size_t> index = findOpen(record, ofKind(FunctionKind::Region));
+  const Routine *innermost = index ? record.scopes[*index].routine : nullptr;
+  const bool wasOpen = endInnermost([&](const Routine &open) { return &open == &region; });
+  if (innermost == &region)
+    return;
+  const RuntimeScope scope;
   if (innermost == nullptr)
     reportMisuse("region '{}' ends, but no region is open on this thread", name);
-  else if (nameOf(*innermost) != name)
+  else
     reportMisuse("region '{}' ends, but the innermost open region is '{}'; {}", name,
                  nameOf(*innermost), wasOpen ? "that stays open" : "ignoring the end");
 }
@@ -96,48 +123,21 @@ void resume() {
 }
 
 void setEventActive(std::string_view name, bool isActive) {
-  withProcess([&](Process &state) { state.functions.setEventActive(name, isActive); });
+  withProcess(
+      [&](Process &state) { noteSwitched(state, state.functions.setEventActive(name, isActive)); });
 }
 
 void setClassActive(std::string_view name, bool isActive) {
-  withProcess([&](Process &state) { state.functions.setClassActive(name, isActive); });
-}
-
-tickwood_event query(std::string_view name) {
-  const RuntimeScope scope;
-  const Profile profile = profileSoFar();
-  const CallTree &tree = profile.totals.tree;
-  tickwood_event event{};
-  for (const FunctionStatistics &found : functionStatistics(tree, pathTimes(tree))) {
-    if (!isNamed(profile.functions[found.function], name))
-      continue;
-    event.calls += found.calls;
-    event.seconds += found.total.seconds;
-    event.self_seconds += found.self.seconds;
-    event.flops += found.counters[Counter::Flops];
-    event.messages += static_cast<std::uint64_t>(found.counters[Counter::Sends]);
-    event.bytes += static_cast<std::uint64_t>(found.counters[Counter::SentBytes]);
-    event.reductions += static_cast<std::uint64_t>(found.counters[Counter::Reductions]);
-  }
-  return event;
-}
-
-void writeReport(std::string_view path) {
-  const RuntimeScope scope;
-  Profile profile = profileSoFar();
-  if (path.empty())
-    printSummary(summaryOf(profile, ""));
-  else
-    ProfileStore::saveAs(std::string(path), encodeProfile(profile));
-  scope.discardWriteSignals();
+  withProcess(
+      [&](Process &state) { noteSwitched(state, state.functions.setClassActive(name, isActive)); });
 }
 
 void reportOpenRegions() {
   if (const ThreadRecord *record = tickwood_thread.record())
     for (const OpenScope &scope : record->scopes)
-      if (scope.descriptor->kind == FunctionKind::Region)
+      if (scope.routine->functionKind == FunctionKind::Region)
         reportMisuse("region '{}' began, but the program exits without its end",
-                     nameOf(*scope.descriptor));
+                     nameOf(*scope.routine));
 }
 
 } // namespace tickwood::runtime::api

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "include/tickwood.h"
-
 #include <string_view>
 
 // What the C and Fortran entry points share. include/tickwood.h describes each.
@@ -16,8 +14,6 @@ void pause();
 void resume();
 void setEventActive(std::string_view name, bool isActive);
 void setClassActive(std::string_view name, bool isActive);
-tickwood_event query(std::string_view name);
-void writeReport(std::string_view path);
 
 /// Reports the calling thread's regions that were never ended. Needs a RuntimeScope.
 void reportOpenRegions();

@@ -2,9 +2,8 @@
 // forward to the allocator that the program would otherwise use, so libraries' allocations count
 // too.
 
-#include "runtime/sources/heap_tracking.h"
-
 #include "runtime/hooks/library_calls.h"
+#include "runtime/state/process.h"
 
 #include <atomic>
 #include <cstdlib>
@@ -41,13 +40,11 @@ constinit Next<int(void **, size_t, size_t)> nextPosixMemalign("posix_memalign")
 constinit Next<void(void *)> nextFree("free");
 constinit Next<size_t(void *)> nextUsableSize("malloc_usable_size");
 
-constinit std::atomic<std::int64_t> liveBytes = 0;
-
 std::int64_t sizeOf(void *block) { return block != nullptr ? nextUsableSize(block) : 0; }
 
 void *allocated(void *block, size_t size, std::int64_t replacedBytes = 0) {
   if (block != nullptr) {
-    const std::int64_t live = liveBytes += sizeOf(block) - replacedBytes;
+    const std::int64_t live = Process::liveHeapBytes += sizeOf(block) - replacedBytes;
     tickwood_count(Counter::Allocations, 1);
     tickwood_count(Counter::AllocatedBytes, size);
     tickwood_count(Counter::HeapPeak, std::max<std::int64_t>(live, 0));
@@ -56,8 +53,6 @@ void *allocated(void *block, size_t size, std::int64_t replacedBytes = 0) {
 }
 
 } // namespace
-
-std::uint64_t liveHeapBytes() { return std::max<std::int64_t>(liveBytes, 0); }
 
 #pragma GCC visibility push(default)
 extern "C" {
@@ -72,7 +67,7 @@ void *tickwood_heap_realloc(void *old, size_t size) {
   const std::int64_t oldBytes = sizeOf(old);
   void *block = nextRealloc(old, size);
   if (block == nullptr && size == 0)
-    liveBytes -= oldBytes;
+    Process::liveHeapBytes -= oldBytes;
   return allocated(block, size, oldBytes);
 }
 
@@ -92,7 +87,7 @@ int tickwood_heap_posix_memalign(void **block, size_t alignment, size_t size) {
 }
 
 void tickwood_heap_free(void *block) {
-  liveBytes -= sizeOf(block);
+  Process::liveHeapBytes -= sizeOf(block);
   nextFree(block);
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "common/model/profile.h"
+#include "runtime/state/observer.h"
 
 namespace tickwood::runtime {
 
-/// Needs Process::mutex.
-std::vector<ObjectCounts> collectObjects();
+/// Adds the objects that the program has created and destroyed to its profile.
+Observer &objectCounter();
 
 } // namespace tickwood::runtime

@@ -1,10 +1,8 @@
 // Through OpenMP's tool interface, puts the work of parallel regions and tasks below the call path
-// that opened them, whichever thread does it. A task's data is the path at which it stands.
+// that opened them, whichever thread does it. A region's or task's data is that path.
 
-#include "runtime/hooks/borrowed_paths.h"
-#include "runtime/state/function_registry.h"
+#include "runtime/hooks/full_hooks.h"
 #include "runtime/trace/events.h"
-#include "runtime/tree/thread_record.h"
 
 #include <omp-tools.h>
 
@@ -16,57 +14,83 @@ extern "C" [[gnu::weak, gnu::visibility("default")]] void __tsan_init();
 namespace tickwood::runtime {
 namespace {
 
-void notePath(ompt_data_t *data) { data->ptr = tickwood_thread.position.cursor->path; }
+/// Where a thread stood when it took up each of the tasks that it is running, one inside the other.
+struct InterruptedTasks : RecordPart {
+  static constexpr Slot slot = Slot::InterruptedTasks;
 
-LivePath *moveTo(const void *other) {
-  if (other == tickwood_thread.position.cursor->path)
-    return tickwood_thread.position.cursor->path;
-  LivePath &path = samePathHere(static_cast<const LivePath *>(other));
+  std::vector<std::pair<const ompt_data_t *, Strip *>> stack;
+};
+
+LivePath &moveTo(const void *other) {
+  ThreadRecord &record = currentRecord();
+  LivePath &here = tickwood_thread.position.path();
+  LivePath &path =
+      other == &here ? here : record.tree.pathLike(static_cast<const LivePath *>(other));
   tickwood_thread.position.cursor = path.strip;
-  return &path;
+  return path;
 }
 
 void parallelBegin(ompt_data_t * /*task*/, const ompt_frame_t * /*frame*/, ompt_data_t *region,
                    unsigned /*threads*/, int /*flags*/, const void * /*code*/) {
-  notePath(region);
+  region->ptr = currentPath();
 }
 
 void implicitTask(ompt_scope_endpoint_t endpoint, ompt_data_t *region, ompt_data_t * /*task*/,
                   unsigned /*threads*/, unsigned index, int flags) {
   // The thread that opened the region is there already, as is a program's initial thread.
   const bool isInitial = (flags & ompt_task_initial) != 0;
-  if (index == 0 || tickwood_thread.isEnding ||
-      (isInitial && (region == nullptr || region->ptr == nullptr)))
+  if (index == 0 || guest.isEnding || (isInitial && (region == nullptr || region->ptr == nullptr)))
     return;
-  LivePath *path = moveTo(endpoint == ompt_scope_begin ? region->ptr : nullptr);
-  if (ThreadRecord *record = tickwood_thread.record()) {
-    record->borrowed = path;
-    if (tracing::tickwood_traces_calls)
-      tracing::setPaused(*record, isPaused(path));
-  }
+  const void *opener = endpoint == ompt_scope_begin ? region->ptr : nullptr;
+  if (opener == nullptr && tickwood_thread.record() == nullptr)
+    return;
+  LivePath &path = moveTo(opener);
+  tickwood_thread.record()->borrowed = &path;
+  if (tickwood_traces_calls)
+    tracing::setPaused(*tickwood_thread.record(), isPaused(&path));
 }
 
 void taskCreate(ompt_data_t * /*creator*/, const ompt_frame_t * /*frame*/, ompt_data_t *task,
                 int /*flags*/, int /*hasDependences*/, const void * /*code*/) {
-  notePath(task);
+  task->ptr = currentPath();
 }
 
-void taskSchedule(ompt_data_t *previous, ompt_task_status_t /*status*/, ompt_data_t *next) {
-  if (previous == nullptr || next == nullptr)
+// A cancelled task ends without having begun, and an untied one that yields says so from within its
+// own body, before that returns. So only the order in which this thread took tasks up is trusted.
+void taskSchedule(ompt_data_t *previous, ompt_task_status_t status, ompt_data_t *next) {
+  if (previous == nullptr || next == nullptr ||
+      (tickwood_thread.record() == nullptr && next->ptr == nullptr))
     return;
-  notePath(previous);
-  moveTo(next->ptr);
+  ThreadPosition &position = tickwood_thread.position;
+  auto &stack = currentRecord().part<InterruptedTasks>().stack;
+  if (!stack.empty() && stack.back().first == next) {
+    position.cursor = stack.back().second;
+    stack.pop_back();
+  } else if (status == ompt_task_switch || status == ompt_task_yield) {
+    if (stack.size() == stack.capacity()) {
+      const RuntimeScope scope;
+      stack.reserve((2 * stack.size()) + 8);
+    }
+    stack.emplace_back(previous, position.cursor);
+    moveTo(next->ptr);
+  }
+}
+
+template <auto callback, typename... Arguments> void guarded(Arguments... arguments) {
+  unlessInRuntime([&] { callback(arguments...); });
+}
+
+template <auto callback, typename... Arguments>
+ompt_callback_t erased(void (* /*type*/)(Arguments...)) {
+  return reinterpret_cast<ompt_callback_t>(&guarded<callback, Arguments...>);
 }
 
 int initialize(ompt_function_lookup_t lookUp, int /*device*/, ompt_data_t * /*tool*/) {
-  const auto setCallback = reinterpret_cast<ompt_set_callback_t>(lookUp("ompt_set_callback"));
-  const auto on = [&](ompt_callbacks_t event, auto callback) {
-    setCallback(event, reinterpret_cast<ompt_callback_t>(callback));
-  };
-  on(ompt_callback_parallel_begin, parallelBegin);
-  on(ompt_callback_implicit_task, implicitTask);
-  on(ompt_callback_task_create, taskCreate);
-  on(ompt_callback_task_schedule, taskSchedule);
+  const auto on = reinterpret_cast<ompt_set_callback_t>(lookUp("ompt_set_callback"));
+  on(ompt_callback_parallel_begin, erased<parallelBegin>(parallelBegin));
+  on(ompt_callback_implicit_task, erased<implicitTask>(implicitTask));
+  on(ompt_callback_task_create, erased<taskCreate>(taskCreate));
+  on(ompt_callback_task_schedule, erased<taskSchedule>(taskSchedule));
   return 1;
 }
 

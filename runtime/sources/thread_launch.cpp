@@ -1,7 +1,5 @@
-// A new thread works in the stage of the thread that launched it, and pauses with it.
-// The plugin sends the program's launches through here.
+#include "runtime/sources/thread_launch.h"
 
-#include "runtime/hooks/borrowed_paths.h"
 #include "runtime/hooks/full_hooks.h"
 #include "runtime/os/runtime_scope.h"
 #include "runtime/state/process.h"
@@ -11,36 +9,37 @@
 namespace tickwood::runtime {
 namespace {
 
-/// The key of the strip below which a thread launched now belongs; 0 for the root.
-Key inheritedKey() {
-  const LivePath *path = tickwood_thread.position.cursor->path;
-  if (path == nullptr || tickwood_thread.isInRuntime)
-    return 0;
-  const RuntimeScope scope;
-  const std::lock_guard lock(process().mutex);
-  FunctionRegistry &functions = process().functions;
-  for (const LivePath *above = path; above != nullptr; above = above->parent)
-    if (above->key == pausedKey)
-      return pausedKey;
-  const std::string stage = functions.stageOf(path);
-  return stage.empty() ? 0 : functions.named(FunctionKind::Stage, stage).key;
+/// The scope below which a thread launched now belongs; null for the root.
+const Routine *inheritedScope() {
+  const LivePath *path = guest.isInRuntime ? nullptr : pathAt(tickwood_thread.position.cursor);
+  const Routine *scope = nullptr;
+  if (path != nullptr)
+    withProcess([&](Process &state) {
+      if (isPaused(path))
+        scope = &state.functions.scopeNamed(FunctionKind::Placeholder, pausedName);
+      else if (const std::string stage = state.functions.stageOf(path); !stage.empty())
+        scope = &state.functions.scopeNamed(FunctionKind::Stage, stage);
+    });
+  return scope;
 }
 
-template <typename Record> Record *allocate(const Record &record) {
+template <typename Record> [[gnu::noinline]] Record *allocate(const Record &record) {
   const RuntimeScope scope;
   return new Record(record);
 }
 
-template <typename Record> Record take(Record *allocated) {
+template <typename Record> [[gnu::noinline]] Record take(Record *allocated) {
   const RuntimeScope scope;
   const Record record = *allocated;
   delete allocated;
   return record;
 }
 
-void enter(Key key) {
-  TimerTree &tree = currentRecord().tree;
-  tickwood_thread.position.cursor = calleeOf(tree, tree.root(), key).strip;
+[[gnu::noinline]] void enter(const Routine *scope) {
+  unlessInRuntime([=] {
+    TimerTree &tree = currentRecord().tree;
+    tickwood_thread.position.cursor = tree.callee(tree.root(), *scope).strip;
+  });
 }
 
 // What follows a call of the program's code here needs no cleanup, so cancellation passes through.
@@ -48,14 +47,14 @@ void enter(Key key) {
 using Start = void *(*)(void *);
 
 struct Launch {
-  Key key;
+  const Routine *scope;
   Start start;
   void *argument;
 };
 
 void *startLaunched(void *argument) {
   const Launch launch = take(static_cast<Launch *>(argument));
-  enter(launch.key);
+  enter(launch.scope);
   return launch.start(launch.argument);
 }
 
@@ -70,7 +69,7 @@ struct ThreadWork {
 };
 
 struct WrappedWork : ThreadWork {
-  Key key;
+  const Routine *scope;
   ThreadWork *original;
 };
 
@@ -83,7 +82,7 @@ constexpr ThreadWork::Virtuals wrappedVirtuals{
     .run =
         [](ThreadWork *self) {
           const auto *work = static_cast<WrappedWork *>(self);
-          enter(work->key);
+          enter(work->scope);
           work->original->virtuals->run(work->original);
         }};
 
@@ -94,10 +93,10 @@ extern "C" {
 
 int tickwood_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, Start start,
                             void *argument) {
-  const Key key = inheritedKey();
-  if (key == 0)
+  const Routine *scope = inheritedScope();
+  if (scope == nullptr)
     return pthread_create(thread, attributes, start, argument);
-  Launch *launch = allocate(Launch{key, start, argument});
+  Launch *launch = allocate(Launch{scope, start, argument});
   const int error = pthread_create(thread, attributes, startLaunched, launch);
   if (error != 0)
     take(launch);
@@ -106,11 +105,15 @@ int tickwood_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
 
 /// Before std::thread::_M_start_thread, with its unique_ptr.
 void tickwood_std_thread_starting(ThreadWork *&work) {
-  if (const Key key = inheritedKey(); key != 0)
-    work = allocate(WrappedWork{{&wrappedVirtuals}, key, work});
+  if (const Routine *scope = inheritedScope())
+    work = allocate(WrappedWork{{&wrappedVirtuals}, scope, work});
 }
 
 } // extern "C"
 #pragma GCC visibility pop
+
+void addLaunchRedirections(Redirections &redirections) {
+  redirections.emplace_back(pthread_create, tickwood_pthread_create);
+}
 
 } // namespace tickwood::runtime

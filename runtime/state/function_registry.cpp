@@ -3,8 +3,7 @@
 #include "common/filter/scopes.h"
 #include "common/text/hash.h"
 #include "common/text/name_forms.h"
-#include "runtime/trace/events.h"
-#include "runtime/tree/cell_table.h"
+#include "runtime/state/observer.h"
 
 #include <algorithm>
 #include <atomic>
@@ -12,29 +11,38 @@
 namespace tickwood::runtime {
 namespace {
 
-const char *textAt(const abi::Descriptor &descriptor, std::int32_t distance) {
-  return reinterpret_cast<const char *>(&descriptor) + distance;
+/// Only bodies have cells, and those need small keys.
+constexpr Key firstKeyWithoutCells = 1 << 30;
+
+Function named(FunctionKind kind, std::string_view name) {
+  const std::string text(name);
+  return {.id = stableHash(name, static_cast<std::uint64_t>(kind)),
+          .name = text,
+          .signature = text,
+          .symbol = text,
+          .kind = kind,
+          .hooked = true,
+          .stage = kind == FunctionKind::Stage ? text : ""};
 }
 
-Function describe(const abi::Descriptor &descriptor) {
-  const std::string_view name = nameOf(descriptor);
-  const std::string_view labels =
-      descriptor.labels != 0 ? textAt(descriptor, descriptor.labels) : "\n";
+Function describe(const abi::FunctionRecord &record) {
+  const std::string_view name(record.signature.from(&record) + record.nameStart, record.nameSize);
+  if (record.id == 0)
+    return named(record.kind, name);
+  const std::string_view labels = record.labels.distance != 0 ? record.labels.from(&record) : "\n";
   const std::size_t split = labels.find('\n');
-  return {.id = descriptor.id != 0 ? descriptor.id
-                                   : stableHash(name, static_cast<std::uint64_t>(descriptor.kind)),
+  return {.id = record.id,
           .name = std::string(name),
-          .signature = textAt(descriptor, descriptor.signature),
-          .symbol = textAt(descriptor, descriptor.symbol),
-          .file = textAt(descriptor, descriptor.file),
-          .line = descriptor.line,
-          .kind = descriptor.kind,
-          .hooked = !descriptor.folded,
-          .folded = descriptor.folded,
-          .stage =
-              std::string(descriptor.kind == FunctionKind::Stage ? name : labels.substr(0, split)),
+          .signature = record.signature.from(&record),
+          .symbol = record.symbol.from(&record),
+          .file = record.file.from(&record),
+          .line = record.line,
+          .kind = record.kind,
+          .hooked = !record.folded,
+          .folded = record.folded,
+          .stage = std::string(labels.substr(0, split)),
           .eventClass = std::string(labels.substr(split + 1)),
-          .hidden = (descriptor.flags & abi::Hidden) != 0};
+          .hidden = (record.flags & abi::Hidden) != 0};
 }
 
 FilterSubject subjectOf(const Function &function) {
@@ -58,112 +66,189 @@ bool isEvent(const Function &function) {
   return function.kind != FunctionKind::Placeholder && function.kind != FunctionKind::Stage;
 }
 
-std::atomic_ref<Key> keyIn(abi::Descriptor &descriptor) { return std::atomic_ref(descriptor.key); }
+template <typename Element>
+std::uint64_t hashOf(const std::vector<Element> &elements, std::uint64_t seed) {
+  return stableHash(
+      {reinterpret_cast<const char *>(elements.data()), elements.size() * sizeof(Element)}, seed);
+}
 
-void addUncalled(FunctionTable &table, FunctionRegistry::Binary binary) {
-  for (abi::Descriptor &descriptor : binary)
-    if (keyIn(descriptor) == 0)
-      table.add(describe(descriptor));
+std::uint64_t hashOf(const BodyLayout &layout, std::uint64_t seed) {
+  std::vector<std::uint32_t> copies;
+  for (const auto &[routine, caller] : layout.copies)
+    copies.insert(copies.end(), {routine->key, caller});
+  return hashOf(copies,
+                hashOf(layout.terms, hashOf(layout.copyOfSite, seed + layout.counterCount)));
 }
 
 } // namespace
-
-bool isPaused(const LivePath *path) {
-  while (path != nullptr && path->key != pausedKey)
-    path = path->parent;
-  return path != nullptr;
-}
-
-std::string_view nameOf(const abi::Descriptor &descriptor) {
-  return {textAt(descriptor, descriptor.signature) + descriptor.nameStart, descriptor.nameSize};
-}
 
 bool isNamed(const Function &function, std::string_view name) {
   return function.name == name || function.signature == name || shortName(function.name) == name;
 }
 
-FunctionRegistry::FunctionRegistry() {
-  for (const std::string_view name :
-       std::initializer_list<std::string_view>{"[paths past the cap]", "[off]", pausedName})
-    named(FunctionKind::Placeholder, name);
+FunctionRegistry::FunctionRegistry() : bodies{nullptr} {
+  for (const std::string_view name : std::initializer_list<std::string_view>{
+           "[paths past the cap]", "[off]", pausedName, "[blocked, not placed]"})
+    use(named(FunctionKind::Placeholder, name), 0);
 }
 
-Key FunctionRegistry::keyOf(abi::Descriptor &descriptor) {
-  if (keyIn(descriptor) != 0)
-    return keyIn(descriptor);
-  Function function = describe(descriptor);
-  bool isFilteredOut = false;
-  bool isMark = (descriptor.flags & abi::IsMark) != 0;
+FunctionIndex FunctionRegistry::use(Function function, std::uint16_t flags) {
+  Verdict verdict;
+  bool isMark = (flags & abi::IsMark) != 0;
   if (runFilter && isEvent(function)) {
-    isFilteredOut = !runFilter->keeps(subjectOf(function));
+    verdict.isFilteredOut = !runFilter->keeps(subjectOf(function));
     Declarations declared = runFilter->declarations(subjectOf(function));
     isMark |= declared.isMark;
     declare(function, std::move(declared));
   }
-  const FunctionIndex index = called.add(std::move(function));
-  if (isMark || (descriptor.flags & abi::KeepsArguments) != 0 || !called[index].stage.empty())
-    landmarks.insert(index + 1);
-  tracing::defineFunction(index + 1, called[index], isMark);
-  setKey(bindings.emplace_back(Binding{&descriptor, index, isFilteredOut}));
-  return keyIn(descriptor);
+  verdict.isLandmark = isMark || (flags & abi::KeepsArguments) != 0 || !function.stage.empty();
+  const FunctionIndex index = used.add(std::move(function));
+  if (index == verdicts.size()) {
+    verdicts.push_back(verdict);
+    notify(&Observer::functionAdded, index, used[index], isMark);
+  }
+  return index;
 }
 
-void FunctionRegistry::setKey(const Binding &binding) const {
-  const Function &function = called[binding.function];
+FunctionIndex FunctionRegistry::use(const abi::FunctionRecord &record) {
+  if (const auto known = usedRecords.find(&record); known != usedRecords.end())
+    return known->second;
+  const FunctionIndex index = use(describe(record), record.flags);
+  return usedRecords[&record] = index;
+}
+
+Routine &FunctionRegistry::addRoutine(Routine::Kind kind, FunctionIndex function) {
+  Routine &routine = routines.emplace_back();
+  routine.key = kind == Routine::Body ? bodies.size() : firstKeyWithoutCells + routines.size();
+  routine.function = function;
+  routine.kind = kind;
+  routine.functionKind = used[function].kind;
+  routine.isLandmark = verdicts[function].isLandmark;
+  routine.isOff = isOff(function);
+  if (kind == Routine::Body)
+    bodies.push_back(&routine);
+  return routine;
+}
+
+const Routine &FunctionRegistry::copyOf(const abi::FunctionRecord &record) {
+  const FunctionIndex function = use(record);
+  if (verdicts[function].copy == nullptr)
+    verdicts[function].copy = &addRoutine(Routine::Copy, function);
+  return *verdicts[function].copy;
+}
+
+const Routine &FunctionRegistry::scopeNamed(FunctionKind kind, std::string_view name) {
+  const FunctionIndex function = use(named(kind, name), 0);
+  if (verdicts[function].scope == nullptr)
+    verdicts[function].scope = &addRoutine(Routine::Scope, function);
+  return *verdicts[function].scope;
+}
+
+BodyLayout FunctionRegistry::readLayout(const abi::Layout *layout) {
+  if (layout == nullptr)
+    return {};
+  BodyLayout result{.copies{{&rootRoutine, 0}},
+                    .terms{layout->terms().begin(), layout->terms().end()},
+                    .copyOfSite{layout->sites().begin(), layout->sites().end()},
+                    .counterCount = layout->counterCount};
+  for (const abi::Copy &copy : layout->copies().subspan(1))
+    result.copies.push_back({&copyOf(*copy.function.from(&copy)), copy.caller});
+  return result;
+}
+
+const Routine &FunctionRegistry::bodyOf(abi::Descriptor &descriptor, std::uintptr_t code) {
+  if (descriptor.key != 0)
+    return *bodies[descriptor.key];
+  const abi::FunctionRecord *record = descriptor.function.from(&descriptor);
+  const FunctionIndex function = record != nullptr ? use(*record) : unnamedFunction;
+  BodyLayout layout = readLayout(descriptor.layout.from(&descriptor));
+  AddressRange range;
+  std::uint64_t place = 0;
+  for (const auto &[records, object] : loaded)
+    if (object.segmentAt(code) != nullptr) {
+      range = object.functionAt(code);
+      place = range.start - object.bias;
+    }
+
+  Variants &own = variants[{function, hashOf(layout, place)}];
+  if (own.on == nullptr) {
+    own.on = &addRoutine(Routine::Body, function);
+    own.on->layout = std::move(layout);
+    own.on->isWait = record != nullptr && (record->flags & abi::Waits) != 0;
+  }
+  own.on->code = range;
+  setKey(bindings.emplace_back(Binding{&descriptor, &own}));
+  return *bodies[descriptor.key];
+}
+
+bool FunctionRegistry::isOff(FunctionIndex index) const {
+  const Function &function = used[index];
   const auto namesIt = [&](const std::string &name) { return isNamed(function, name); };
-  const bool isInactive =
-      isEvent(function) &&
-      (std::ranges::any_of(inactiveEvents, namesIt) ||
-       (!inactiveClasses.empty() &&
-        inactiveClasses.contains(function.eventClass.empty() ? defaultClass(function.name)
-                                                             : function.eventClass)));
-  const Key key = binding.isFilteredOut || isInactive ? offKey : binding.function + 1;
-  keyIn(*binding.descriptor) = key;
+  return verdicts[index].isFilteredOut ||
+         (isEvent(function) &&
+          (std::ranges::any_of(inactiveEvents, namesIt) ||
+           (!inactiveClasses.empty() &&
+            inactiveClasses.contains(function.eventClass.empty() ? defaultClass(function.name)
+                                                                 : function.eventClass))));
+}
+
+void FunctionRegistry::setKey(const Binding &binding) {
+  auto &[on, off] = *binding.variants;
+  const bool isOn = !isOff(on->function);
+  if (!isOn && off == nullptr) {
+    off = &addRoutine(Routine::Body, unnamedFunction);
+    off->layout = on->layout;
+    off->code = on->code;
+  }
+  const Key key = (isOn ? on : off)->key;
+  std::atomic_ref(binding.descriptor->key) = key;
   std::atomic_ref(binding.descriptor->cellOffset) = CellTable::offsetOf(key);
 }
 
-abi::Descriptor &FunctionRegistry::named(FunctionKind kind, std::string_view name) {
-  if (const auto known = namedDescriptors.find({kind, name}); known != namedDescriptors.end())
-    return *known->second;
-  constexpr std::int32_t textStart = sizeof(abi::Descriptor);
-  auto *block = new char[textStart + name.size() + 1]{};
-  name.copy(block + textStart, name.size());
-  auto *descriptor =
-      new (block) abi::Descriptor{.signature = textStart,
-                                  .symbol = textStart,
-                                  .file = static_cast<std::int32_t>(textStart + name.size()),
-                                  .nameSize = static_cast<std::uint32_t>(name.size()),
-                                  .kind = kind};
-  keyOf(*descriptor);
-  return *(namedDescriptors[{kind, nameOf(*descriptor)}] = descriptor);
+std::vector<const Routine *> FunctionRegistry::setActive(Names &inactive, std::string_view name,
+                                                         bool isActive) {
+  std::vector<const Routine *> switched;
+  if (isActive ? inactive.erase(std::string(name)) == 0 : !inactive.emplace(name).second)
+    return switched;
+  for (const Binding &binding : bindings)
+    setKey(binding);
+  for (Routine &routine : routines)
+    if (routine.kind != Routine::Body && routine.isOff != isOff(routine.function)) {
+      routine.isOff = !routine.isOff;
+      if (routine.kind == Routine::Copy)
+        switched.push_back(&routine);
+    }
+  return switched;
 }
 
-void FunctionRegistry::setActive(Names &inactive, std::string_view name, bool isActive) {
-  if (isActive ? inactive.erase(std::string(name)) != 0 : inactive.emplace(name).second)
-    for (const Binding &binding : bindings)
-      setKey(binding);
+std::vector<const Routine *> FunctionRegistry::setEventActive(std::string_view name,
+                                                              bool isActive) {
+  return setActive(inactiveEvents, name, isActive);
 }
 
-void FunctionRegistry::setEventActive(std::string_view name, bool isActive) {
-  setActive(inactiveEvents, name, isActive);
+std::vector<const Routine *> FunctionRegistry::setClassActive(std::string_view name,
+                                                              bool isActive) {
+  return setActive(inactiveClasses, name, isActive);
 }
 
-void FunctionRegistry::setClassActive(std::string_view name, bool isActive) {
-  setActive(inactiveClasses, name, isActive);
-}
-
-void FunctionRegistry::unload(Binary binary) {
-  addUncalled(unloaded, binary);
-  std::erase_if(loaded, [&](Binary other) { return other.data() == binary.data(); });
+void FunctionRegistry::unload(Records records) {
+  const auto gone = std::ranges::find(loaded, records.data(),
+                                      [](const Loaded &entry) { return entry.records.data(); });
+  // The executable stays, and destructors of libraries may still call it.
+  if (gone == loaded.end() || gone->object.name.empty())
+    return;
+  for (const abi::FunctionRecord &record : records)
+    if (usedRecords.erase(&record) == 0)
+      unloaded.add(describe(record));
   std::erase_if(bindings, [&](const Binding &binding) {
-    return binding.descriptor >= binary.data() &&
-           binding.descriptor < binary.data() + binary.size();
+    return gone->object.segmentAt(reinterpret_cast<std::uintptr_t>(binding.descriptor)) != nullptr;
   });
+  loaded.erase(gone);
 }
 
 std::string FunctionRegistry::stageOf(const LivePath *path) const {
-  for (; path != nullptr && path->parent != nullptr; path = path->parent)
-    if (const std::string &stage = called[indexOf(path->key)].stage; !stage.empty())
+  for (; path != nullptr; path = path->parent)
+    if (const std::string &stage = used[path->routine->function].stage; !stage.empty())
       return stage;
   return {};
 }
@@ -183,10 +268,12 @@ std::vector<std::string> FunctionRegistry::unmatchedRunRules(const FunctionTable
 }
 
 FunctionTable FunctionRegistry::all() const {
-  FunctionTable table = called;
+  FunctionTable table = used;
   table.add(unloaded);
-  for (const Binary binary : loaded)
-    addUncalled(table, binary);
+  for (const Loaded &entry : loaded)
+    for (const abi::FunctionRecord &record : entry.records)
+      if (!usedRecords.contains(&record))
+        table.add(describe(record));
   return table;
 }
 

@@ -4,6 +4,7 @@
 #include "common/model/profile.h"
 #include "runtime/tree/live_path.h"
 
+#include <deque>
 #include <map>
 #include <optional>
 #include <set>
@@ -11,76 +12,91 @@
 
 namespace tickwood::runtime {
 
-/// The row that holds the call paths past the cap.
-inline constexpr Key pastCapKey = 1;
-/// Stands for every function that is switched off. Its paths are folded into their callers.
-inline constexpr Key offKey = 2;
-/// Its paths are dropped, with all below them.
-inline constexpr Key pausedKey = 3;
 inline constexpr std::string_view pausedName = "[paused]";
-
-bool isPaused(const LivePath *path);
-
-std::string_view nameOf(const abi::Descriptor &descriptor);
 
 /// Whether the API's `name` means this function.
 bool isNamed(const Function &function, std::string_view name);
 
-/// The functions of this process. A function keeps its key across dlclose and dlopen.
+/// The functions of this process, and their routines. Both outlast dlclose and dlopen.
 class FunctionRegistry {
 public:
-  using Binary = std::span<abi::Descriptor>;
+  using Records = std::span<const abi::FunctionRecord>;
 
   FunctionRegistry();
 
   /// Before any function is called.
   void useRunFilter(Filter filter) { runFilter = std::move(filter); }
 
-  /// Keys follow the order of first calls, so the callees of a function tend to be neighbours and
-  /// fit a short row.
-  Key keyOf(abi::Descriptor &descriptor);
-  /// The descriptor of a region or stage, with its key set.
-  abi::Descriptor &named(FunctionKind kind, std::string_view name);
+  /// Sets the descriptor's key. Keys follow the order of first calls, so the callees of a body tend
+  /// to be neighbours and fit a short strip. `code` is an address in the body, or 0.
+  const Routine &bodyOf(abi::Descriptor &descriptor, std::uintptr_t code);
+  /// That of a region, stage or pause.
+  const Routine &scopeNamed(FunctionKind kind, std::string_view name);
 
-  void setEventActive(std::string_view name, bool isActive);
-  void setClassActive(std::string_view name, bool isActive);
+  /// Each returns the copies that it has switched.
+  std::vector<const Routine *> setEventActive(std::string_view name, bool isActive);
+  std::vector<const Routine *> setClassActive(std::string_view name, bool isActive);
 
-  void load(Binary binary) { loaded.push_back(binary); }
+  void load(Records records, const LoadedObject &object) { loaded.push_back({records, object}); }
   /// Copies the names, which are about to be unmapped.
-  void unload(Binary binary);
-
-  /// A mark, a stage or a function with arguments: the timeline wants its every call.
-  [[nodiscard]] bool isLandmark(Key key) const { return landmarks.contains(key); }
+  void unload(Records records);
 
   /// Empty outside any stage.
   [[nodiscard]] std::string stageOf(const LivePath *path) const;
+  [[nodiscard]] const FunctionTable &inUse() const { return used; }
 
-  /// The functions that have keys, then all others.
+  /// The functions in use, then all others.
   [[nodiscard]] FunctionTable all() const;
-  /// Where a key's function is in `all()`.
-  static FunctionIndex indexOf(Key key) { return key - 1; }
 
   [[nodiscard]] std::vector<std::string> unmatchedRunRules(const FunctionTable &functions) const;
 
 private:
   using Names = std::set<std::string, std::less<>>;
 
-  struct Binding {
-    abi::Descriptor *descriptor;
-    FunctionIndex function;
-    bool isFilteredOut;
+  struct Loaded {
+    Records records;
+    LoadedObject object;
   };
 
-  void setKey(const Binding &binding) const;
-  void setActive(Names &inactive, std::string_view name, bool isActive);
+  /// What the filters say of a function in use.
+  struct Verdict {
+    bool isFilteredOut = false;
+    bool isLandmark = false;
+    Routine *copy = nullptr;
+    Routine *scope = nullptr;
+  };
 
-  FunctionTable called;
+  /// A body's calls go to another routine while it is off, since cells count by routine.
+  struct Variants {
+    Routine *on = nullptr;
+    Routine *off = nullptr;
+  };
+
+  struct Binding {
+    abi::Descriptor *descriptor;
+    Variants *variants;
+  };
+
+  FunctionIndex use(Function function, std::uint16_t flags);
+  FunctionIndex use(const abi::FunctionRecord &record);
+  Routine &addRoutine(Routine::Kind kind, FunctionIndex function);
+  const Routine &copyOf(const abi::FunctionRecord &record);
+  BodyLayout readLayout(const abi::Layout *layout);
+  [[nodiscard]] bool isOff(FunctionIndex function) const;
+  void setKey(const Binding &binding);
+  std::vector<const Routine *> setActive(Names &inactive, std::string_view name, bool isActive);
+
+  FunctionTable used;
+  std::deque<Verdict> verdicts; ///< For each of `used`.
+  std::unordered_map<const abi::FunctionRecord *, FunctionIndex> usedRecords;
   FunctionTable unloaded;
-  std::vector<Binary> loaded;
+  std::vector<Loaded> loaded;
+  std::deque<Routine> routines;
+  std::vector<const Routine *> bodies; ///< By key.
+  /// By function and a hash of the layout.
+  std::map<std::pair<FunctionIndex, std::uint64_t>, Variants> variants;
   std::vector<Binding> bindings;
-  std::map<std::pair<FunctionKind, std::string_view>, abi::Descriptor *> namedDescriptors;
   std::optional<Filter> runFilter;
-  std::set<Key> landmarks;
   Names inactiveEvents;
   Names inactiveClasses;
 };

@@ -3,7 +3,8 @@
 #include "common/format/profile_file.h"
 #include "common/text/paths.h"
 #include "runtime/os/clock.h"
-#include "runtime/os/system.h"
+#include "runtime/os/files.h"
+#include "runtime/os/streams.h"
 
 #include <fmt/format.h>
 
@@ -34,21 +35,6 @@ std::string unusedName(const std::string &path) {
   return name;
 }
 
-std::string temporaryFor(const std::string &path) {
-  return unusedName(fmt::format("{}.{}.tmp", path, processId()));
-}
-
-/// Returns an error number, or 0.
-int checkWritable(const std::string &path) {
-  if (access(path.c_str(), W_OK) != 0 && errno != ENOENT)
-    return errno;
-  const std::string probe = temporaryFor(path);
-  const int error = File(probe, O_WRONLY | O_CREAT | O_EXCL).close();
-  if (error == 0)
-    removeFile(probe);
-  return error;
-}
-
 std::string cannotWrite(const std::string &path, int error) {
   return fmt::format("cannot write {}: {}", path, errorText(error));
 }
@@ -67,9 +53,36 @@ bool write(const ProfileStore::Draft &draft, std::string_view bytes) {
 
 } // namespace
 
+std::string ProfileStore::temporaryFor(const std::string &path) const {
+  return unusedName(fmt::format("{}.{}.tmp", path, ownPid));
+}
+
+int ProfileStore::checkWritable(const std::string &path) const {
+  if (access(path.c_str(), W_OK) != 0 && errno != ENOENT)
+    return errno;
+  const std::string probe = temporaryFor(path);
+  const int error = File(probe, O_WRONLY | O_CREAT | O_EXCL).close();
+  if (error == 0)
+    removeFile(probe);
+  return error;
+}
+
+void ProfileStore::forgetPlaces() {
+  places.erase(places.begin(), places.end() - 1);
+  outputIsStream = false;
+  if (!ownFile.empty())
+    ownFile = "./" + std::string(baseName(ownFile));
+}
+
+void ProfileStore::becomeChild() {
+  ownPid = processId();
+  forgetFiles();
+}
+
 void ProfileStore::choosePlaces(const Options &options, const std::string &host,
                                 const PlaceInJob &place, std::vector<std::string> &warnings) {
   program = program_invocation_short_name[0] != '\0' ? program_invocation_short_name : "program";
+  ownPid = processId();
   hostName = host;
   job = batchJob();
   startTime = clock::nanosecondsSince1970();
@@ -80,9 +93,10 @@ void ProfileStore::choosePlaces(const Options &options, const std::string &host,
   if (temporary != nullptr && *temporary != '\0')
     places.push_back({.directory = absolutePath(temporary), .pattern = defaultPattern});
   places.push_back({.directory = "/tmp", .pattern = defaultPattern});
+  places.push_back({.directory = ".", .pattern = defaultPattern});
 
   // One rank tries for all, to spare the file system.
-  while (place.rank == 0 && !outputIsStream && places.size() > 1) {
+  while (place.rank == 0 && !outputIsStream && places.size() > 2) {
     const std::string path = pathIn(places.front(), Owner::Run, place);
     const int error = checkWritable(path);
     if (error == 0)
@@ -117,7 +131,7 @@ void ProfileStore::addUsersPlace(const std::string &output, std::vector<std::str
 }
 
 std::string ProfileStore::pathIn(const Place &where, Owner owner, const PlaceInJob &place) const {
-  const std::string pid = fmt::to_string(processId());
+  const std::string pid = fmt::to_string(ownPid);
   const std::array<std::pair<char, std::string>, 6> placeholders{{{'e', program},
                                                                   {'p', pid},
                                                                   {'h', hostName},
@@ -188,7 +202,7 @@ std::string ProfileStore::save(std::string_view bytes, Owner owner, const PlaceI
   return written ? publish(*written) : "";
 }
 
-void ProfileStore::saveAs(const std::string &path, std::string_view bytes) {
+void ProfileStore::saveAs(const std::string &path, std::string_view bytes) const {
   const std::optional<struct stat> status = statusOf(path);
   const Draft draft{.temporary = status && !S_ISREG(status->st_mode) ? path : temporaryFor(path),
                     .path = path};

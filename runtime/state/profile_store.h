@@ -1,7 +1,7 @@
 #pragma once
 
+#include "common/abi/options.h"
 #include "runtime/os/place_in_job.h"
-#include "runtime/state/options.h"
 
 #include <optional>
 
@@ -11,7 +11,8 @@ namespace tickwood::runtime {
 enum class Owner : std::uint8_t { Run, Process };
 
 /// Names profile files and replaces them atomically. Where it cannot write, it says so and tries
-/// the next place: TICKWOOD_OUTPUT, the working directory at the start, the temporary directory.
+/// the next place: TICKWOOD_OUTPUT, the working directory at the start, the temporary directory,
+/// and last the working directory of the moment, which may be all that is left after a chroot.
 class ProfileStore {
 public:
   /// A file that is written but does not have its name yet.
@@ -36,10 +37,14 @@ public:
   std::string save(std::string_view bytes, Owner owner, const PlaceInJob &place);
 
   /// Writes to a path that the program chose, and warns if it cannot.
-  static void saveAs(const std::string &path, std::string_view bytes);
+  void saveAs(const std::string &path, std::string_view bytes) const;
 
   void removeOwnFile();
   void forgetFiles() { ownFile.clear(); }
+  /// After a chroot, which leaves only the working directory.
+  void forgetPlaces();
+  /// For the child of a fork.
+  void becomeChild();
 
   /// The output is a device or a pipe, which can take a profile only once.
   [[nodiscard]] bool isStream() const { return outputIsStream; }
@@ -52,6 +57,9 @@ private:
   };
 
   [[nodiscard]] std::string pathIn(const Place &where, Owner owner, const PlaceInJob &place) const;
+  [[nodiscard]] std::string temporaryFor(const std::string &path) const;
+  /// Returns an error number, or 0.
+  [[nodiscard]] int checkWritable(const std::string &path) const;
   void addUsersPlace(const std::string &output, std::vector<std::string> &warnings);
 
   std::vector<Place> places;
@@ -59,6 +67,7 @@ private:
   std::string program;
   std::string hostName;
   std::string job;
+  std::uint32_t ownPid = 0;
   std::uint64_t startTime = 0;
   std::string ownFile;
 };

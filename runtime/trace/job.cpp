@@ -1,7 +1,8 @@
 // What the ranks of a traced job do together. A rank takes part even if it records nothing itself.
 
 #include "common/text/paths.h"
-#include "runtime/output/summary_output.h"
+#include "runtime/os/files.h"
+#include "runtime/os/streams.h"
 #include "runtime/state/process.h"
 #include "runtime/trace/events.h"
 #include "runtime/trace/lifetime.h"
@@ -174,7 +175,7 @@ bool tickwood_trace_merge(const TickwoodTransport *transport, const char *name) 
   else if (writeMerged(ranks, path) != 0)
     path.clear();
   ranks.broadcast(path);
-  scope.discardWriteSignals();
+  discardWriteSignals();
   if (path.empty())
     return false;
   if (!tickwood_traces_calls)

@@ -1,14 +1,13 @@
 #include "runtime/trace/lifetime.h"
 
-#include "runtime/sources/heap_tracking.h"
 #include "runtime/state/process.h"
 #include "runtime/trace/events.h"
 #include "runtime/trace/recorder.h"
+#include "runtime/tree/copy_counts.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <limits>
 
 #include <sys/resource.h>
 
@@ -31,11 +30,13 @@ std::uint64_t flopsSoFar() {
   std::uint64_t flops = 0;
   for (ThreadRecord *record : process().records.all()) {
     const std::lock_guard lock(record->tree.mutex);
-    for (const LivePath &path : record->tree.paths()) {
-      flops += path.flops;
+    for (const LivePath &path : record->tree.paths())
       if (path.counters != nullptr)
         flops += (*path.counters)[static_cast<std::size_t>(Counter::Flops)];
-    }
+    forEachCopyCount(record->tree,
+                     [&](CopyPlace /*place*/, abi::Quantity quantity, std::int64_t amount) {
+                       flops += quantity == abi::Quantity::Flops ? amount : 0;
+                     });
   }
   return flops;
 }
@@ -53,19 +54,20 @@ void sampleGauges() {
   const std::lock_guard lock(process().mutex);
   if (gauges.buffer == nullptr)
     withRecorder([](Recorder &recorder) { gauges.buffer = &recorder.addBuffer(0); });
-  const decltype(gauges.values) values{peakMemory(), liveHeapBytes(), flopsSoFar()};
+  const decltype(gauges.values) values{
+      peakMemory(), static_cast<std::uint64_t>(std::max<std::int64_t>(Process::liveHeapBytes, 0)),
+      flopsSoFar()};
   for (std::size_t gauge = 0; gauge < values.size(); ++gauge)
     if (std::exchange(gauges.values[gauge], values[gauge]) != values[gauge])
       recordIn(*gauges.buffer, trace::EventKind::Sample, std::array{gauge, values[gauge]});
 }
 
-} // namespace
-
-double tend() {
+/// Samples the counters, and saves the buffers every so often, for a run that is killed.
+void tend(double idleSeconds) {
   static constinit double sampleTime = 0;
   static constinit double saveTime = 0;
   if (recorder == nullptr)
-    return std::numeric_limits<double>::infinity();
+    return;
   const double now = clock::uptime();
   if (now >= sampleTime) {
     sampleGauges();
@@ -76,12 +78,81 @@ double tend() {
   }
   if (saveTime == 0)
     saveTime = now + saveInterval;
-  if (now >= saveTime) {
+  if (now + idleSeconds >= saveTime) {
     withRecorder([](Recorder &recorder) { recorder.saveAll(); });
     saveTime = now + saveInterval;
   }
-  return std::min(sampleTime, saveTime) - now;
 }
+
+/// An empty `ending` is a normal exit, after which nothing more is written.
+std::string save(std::string_view ending) {
+  if (recorder == nullptr)
+    return "";
+  sampleGauges();
+  std::string stopCause;
+  withRecorder([&](Recorder &recorder) {
+    recorder.saveEnding(ending);
+    if (ending.empty())
+      recorder.close();
+    stopCause = recorder.stopCause();
+  });
+  return describe(stopCause.empty() ? 0 : 1, 1, stopCause, recorder.load()->hasCountedOnly);
+}
+
+struct Tracer final : Observer {
+  void functionAdded(FunctionIndex index, const Function &function, bool isMark) override {
+    if (!tickwood_traces_calls)
+      return;
+    trace::TracedFunction traced{index + 1, function, isMark};
+    traced.function.hidden |= index == unnamedFunction;
+    withRecorder([&](Recorder &recorder) { recorder.define(traced.definition()); });
+  }
+
+  void recordCreated(ThreadRecord &record) override {
+    if (tickwood_traces_calls)
+      withRecorder([&](Recorder &recorder) {
+        record.events = &recorder.addBuffer(record.threadNumber + 1);
+      });
+  }
+
+  void recordRecycled(ThreadRecord &record) override {
+    setPaused(record, false);
+    emit(record, trace::EventKind::Gap);
+  }
+
+  void beforeFork() override {
+    if (Recorder *current = recorder) {
+      current->mutex.lock();
+      // So that the child finds its parent's.
+      if (current->mergedFile.empty())
+        current->store.directory();
+    }
+  }
+
+  void afterFork() override {
+    if (Recorder *current = recorder)
+      current->mutex.unlock();
+  }
+
+  void becomeChild() override {
+    withRecorder([](Recorder &recorder) { recorder.becomeChild(); });
+    gauges.values = {};
+    for (ThreadRecord *record : process().records.all())
+      restate(*record,
+              record == tickwood_thread.record() ? tickwood_thread.position : record->parked);
+  }
+
+  void tick(double idleSeconds) override { tend(idleSeconds); }
+  void collect(Profile &profile) override { profile.run.trace = location(); }
+  void finishJob(const RankTree &ranks, std::string &lines) override {
+    lines += tracing::finishJob(ranks);
+  }
+  void end(const Profile &profile, std::string &lines) override {
+    lines += save(profile.processes.front().ending);
+  }
+};
+
+} // namespace
 
 std::string location() {
   std::string path;
@@ -103,42 +174,17 @@ std::string describe(std::uint64_t stoppedRanks, std::uint32_t ranks, const std:
   return text;
 }
 
-std::string save(std::string_view ending) {
-  if (recorder == nullptr)
-    return "";
-  sampleGauges();
-  std::string stopCause;
-  withRecorder([&](Recorder &recorder) {
-    recorder.saveEnding(ending);
-    if (ending.empty())
-      recorder.close();
-    stopCause = recorder.stopCause();
-  });
-  return describe(stopCause.empty() ? 0 : 1, 1, stopCause, recorder.load()->hasCountedOnly);
-}
-
 bool servesOnlyMpe() { return recorder != nullptr && !tickwood_traces_calls; }
 
-void lockForFork() {
-  if (Recorder *current = recorder) {
-    current->mutex.lock();
-    // So that the child finds its parent's.
-    if (current->mergedFile.empty())
-      current->store.directory();
+Observer &start() {
+  static constinit Tracer tracer;
+  if (options().trace) {
+    recorder = new Recorder;
+    tickwood_traces_calls = true;
+    for (FunctionIndex index = 0; const Function &placeholder : process().functions.inUse())
+      tracer.functionAdded(index++, placeholder, /*isMark=*/false);
   }
-}
-
-void unlockAfterFork() {
-  if (Recorder *current = recorder)
-    current->mutex.unlock();
-}
-
-void becomeChild() {
-  withRecorder([](Recorder &recorder) { recorder.becomeChild(); });
-  gauges.values = {};
-  for (ThreadRecord *record : process().records.all())
-    restate(*record,
-            record == tickwood_thread.record() ? tickwood_thread.position : record->parked);
+  return tracer;
 }
 
 } // namespace tickwood::runtime::tracing

@@ -1,5 +1,7 @@
 #include "runtime/trace/recorder.h"
 
+#include "runtime/os/files.h"
+#include "runtime/os/streams.h"
 #include "runtime/state/process.h"
 
 #include <fmt/format.h>
@@ -26,6 +28,12 @@ constexpr std::uint64_t reserve = 4 << 10;
 constexpr std::uint64_t defaultJobLimit = 1'000'000'000;
 constexpr std::uint64_t leastDefaultLimit = 4'000'000;
 
+/// Forked children share it.
+void *sharedPage() {
+  void *page = mapPages(1, MAP_SHARED);
+  return page != nullptr ? page : takePages(1);
+}
+
 void appendBytes(std::string &bytes, const auto &header) {
   bytes.append(reinterpret_cast<const char *>(&header), sizeof header);
 }
@@ -40,8 +48,7 @@ Recorder::Recorder()
     : store(process().store.placeOnDisk(process().place.isAlone() ? Owner::Run : Owner::Process,
                                         process().place),
             process().run.host, process().place.rank),
-      spent(*new(mapPages(sizeof spent, /*isSharedWithChildren=*/true))
-                std::atomic<std::uint64_t>) {
+      spent(*new(sharedPage()) std::atomic<std::uint64_t>) {
   setJobSize(process().place.size);
   beginFile();
 }
@@ -66,7 +73,7 @@ Buffer &Recorder::addBuffer(std::uint32_t thread) {
   Buffer &buffer = buffers.emplace_back();
   buffer.thread = thread;
   buffer.start = buffer.saved = buffer.next = buffer.limit =
-      static_cast<char *>(mapPages(bufferSize + slack));
+      static_cast<char *>(takePages(bufferSize + slack));
   return buffer;
 }
 

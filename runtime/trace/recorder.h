@@ -1,10 +1,10 @@
 #pragma once
 
 #include "common/format/trace_codec.h"
+#include "runtime/os/mutex.h"
 #include "runtime/os/runtime_scope.h"
-#include "runtime/os/system.h"
-#include "runtime/trace/buffer.h"
 #include "runtime/trace/store.h"
+#include "runtime/tree/event_buffer.h"
 
 #include <deque>
 #include <mutex>
@@ -74,7 +74,7 @@ void withRecorder(const auto &action) {
   const std::lock_guard lock(current->mutex);
   action(*current);
   if (!current->stopCause().empty())
-    scope.discardWriteSignals();
+    discardWriteSignals();
 }
 
 } // namespace tickwood::runtime::tracing

@@ -3,7 +3,7 @@
 #include "common/format/profile_file.h"
 #include "common/format/trace_format.h"
 #include "runtime/os/clock.h"
-#include "runtime/os/system.h"
+#include "runtime/os/files.h"
 
 #include <fmt/format.h>
 
@@ -52,7 +52,7 @@ bool belongsToLiveProcess(std::string_view file, const std::string &host) {
 } // namespace
 
 Store::Store(ProfileStore::Draft profile, std::string host, std::uint32_t rank)
-    : ownProfile(std::move(profile)), host(std::move(host)), rank(rank),
+    : ownProfile(std::move(profile)), host(std::move(host)), rank(rank), pid(processId()),
       startTime(clock::nanosecondsSince1970()) {}
 
 const std::string &Store::directory() {
@@ -62,8 +62,7 @@ const std::string &Store::directory() {
 }
 
 std::string Store::file() const {
-  return fmt::format("{}/rank{}.{}.{}{}", claimed, rank, host, processId(),
-                     trace::processExtension);
+  return fmt::format("{}/rank{}.{}.{}{}", claimed, rank, host, pid, trace::processExtension);
 }
 
 /// Like a profile, a trace replaces an earlier run's only under a name that the user chose.
@@ -123,6 +122,11 @@ int Store::append(std::string_view head, std::string_view body) {
   if (error == 0)
     fileSize += head.size() + body.size();
   return error;
+}
+
+void Store::forgetFile() {
+  pid = processId();
+  fileSize = 0;
 }
 
 void Store::remove() {

@@ -25,7 +25,7 @@ public:
   [[nodiscard]] std::uint64_t size() const { return fileSize; }
 
   /// For the child of a fork.
-  void forgetFile() { fileSize = 0; }
+  void forgetFile();
   void remove();
 
 private:
@@ -35,6 +35,7 @@ private:
   ProfileStore::Draft ownProfile;
   std::string host;
   std::uint32_t rank;
+  std::uint32_t pid;
   std::uint64_t startTime;
   std::string claimed;
   std::uint64_t fileSize = 0;

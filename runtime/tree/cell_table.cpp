@@ -1,7 +1,7 @@
 #include "runtime/tree/cell_table.h"
 
+#include "runtime/os/pages.h"
 #include "runtime/os/private_heap.h"
-#include "runtime/tree/thread_state.h"
 
 #include <algorithm>
 #include <mutex>
@@ -14,24 +14,41 @@ static_assert(offsetof(CallCell, strip) == offsetof(abi::CallCell, strip) &&
               offsetof(CallCell, calls) == offsetof(abi::CallCell, calls) &&
               offsetof(CallCell, calleesStrip) == offsetof(abi::CallCell, calleesStrip));
 
+constinit Nowhere nowhere{};
+
 namespace {
 
-/// How far past the start of any strip the inline code may read.
+/// How far past any cursor the inline code may read.
 constexpr std::size_t reach = CellTable::keyLimit * sizeof(CallCell);
 
 /// Bounds the memory that moving strips may waste, beyond one cell for each path.
 constexpr std::size_t spareCells = 1 << 18;
 
-/// Zeroed blocks for all threads, each followed by `reach` readable bytes.
-template <typename Element> class Blocks {
+/// Key 0 names no callee, so a strip with cells keeps this in the place of its first. To the search
+/// for room it looks like a cell that is taken.
+struct StripHeader {
+  Strip strip;
+  Strip *self;
+  /// The cells from here on that belong to this thread.
+  std::uint64_t length;
+};
+
+static_assert(sizeof(StripHeader) == sizeof(CallCell) &&
+              offsetof(StripHeader, self) == offsetof(CallCell, calleesStrip));
+
+/// Zeroed chunks for all threads, each followed by `reach` readable bytes.
+template <typename Element> class Chunks {
 public:
   std::span<Element> take(std::size_t count) {
-    constexpr std::size_t regionCount = (std::size_t{8} << 20) / sizeof(Element);
-    static_assert(regionCount * sizeof(Element) >= 2 * reach);
-    const std::lock_guard lock(heapMutex);
-    if (left.size() < count)
-      left = {static_cast<Element *>(mapPages((regionCount * sizeof(Element)) + reach)),
-              regionCount};
+    const std::size_t regionCount = std::max(count, 2 * reach / sizeof(Element));
+    std::unique_lock lock(heapMutex);
+    if (left.size() < count) {
+      // An exception takes memory from the heap.
+      lock.unlock();
+      auto *region = static_cast<Element *>(takePages((regionCount * sizeof(Element)) + reach));
+      lock.lock();
+      left = {region, regionCount};
+    }
     return std::exchange(left, left.subspan(count)).first(count);
   }
 
@@ -39,20 +56,20 @@ private:
   std::span<Element> left;
 };
 
-// Apart, so that a strip without cells never reads part of a cell as if it were one.
-constinit Blocks<Strip> stripBlocks;
-constinit Blocks<CallCell> cellBlocks;
+// Apart, so that no look for a cell can find something else that holds the cursor's value.
+constinit Chunks<Strip> stripChunks;
+constinit Chunks<CallCell> cellChunks;
+constinit Chunks<std::uint64_t> blockChunks;
 
-/// Blocks double, so that a thread with few paths takes little.
-std::size_t nextBlockSize(std::size_t taken) {
+/// Chunks double, so that a thread with few paths takes little.
+std::size_t nextChunkSize(std::size_t taken) {
   return std::clamp<std::size_t>(taken, 64, CellTable::keyLimit);
 }
 
 bool isFree(const CallCell &cell) { return cell.calleesStrip == nullptr; }
 
-/// The cells from the start of a strip that belong to this thread. The first cell keeps that.
 std::uint64_t lengthOfStrip(const LivePath &path) {
-  return path.stripHasCells ? reinterpret_cast<const CallCell *>(path.strip)->calls.get() : 0;
+  return path.stripHasCells ? reinterpret_cast<const StripHeader *>(path.strip)->length : 0;
 }
 
 void claim(CallCell &cell, LivePath &callee) {
@@ -60,21 +77,49 @@ void claim(CallCell &cell, LivePath &callee) {
   cell.nextToSameCallee = std::exchange(callee.cells, &cell);
 }
 
-void leadToNewStrip(LivePath &path) {
+void moveTo(LivePath &path, Strip &strip) {
+  strip.path = &path;
+  if (path.block != nullptr)
+    strip.blockDistance =
+        reinterpret_cast<char *>(path.block->sites) - reinterpret_cast<char *>(&strip);
+  const bool hasSite = path.site != nullptr && path.site->target() == path.strip;
+  path.strip = &strip;
+  if (hasSite)
+    path.site->leadTo(path);
   for (CallCell *cell = path.cells; cell != nullptr; cell = cell->nextToSameCallee)
-    cell->calleesStrip = path.strip;
+    cell->calleesStrip = &strip;
 }
 
 } // namespace
 
-constinit Strip nowhere[reach / sizeof(Strip)]{};
+void CellTable::equip(LivePath &path) {
+  if (const BodyLayout &layout = path.routine->layout;
+      layout.counterCount + layout.copyOfSite.size() > 0)
+    giveBlock(path);
+  moveTo(path, takeStrip());
+}
 
-void CellTable::giveStrip(LivePath &path) {
+Strip &CellTable::takeStrip() {
   if (spareStrips.empty())
-    spareStrips = stripBlocks.take(nextBlockSize(stripsTaken));
+    spareStrips = stripChunks.take(nextChunkSize(stripsTaken));
   ++stripsTaken;
-  path.strip = std::exchange(spareStrips, spareStrips.subspan(1)).data();
-  path.strip->path = &path;
+  return std::exchange(spareStrips, spareStrips.subspan(1)).front();
+}
+
+void CellTable::giveBlock(LivePath &path) {
+  const BodyLayout &layout = path.routine->layout;
+  const auto siteCount = static_cast<std::uint32_t>(layout.copyOfSite.size());
+  const std::size_t words =
+      layout.counterCount + (((siteCount * sizeof(Site)) + sizeof(Block)) / sizeof(std::uint64_t));
+  if (spareWords.size() < words)
+    spareWords = blockChunks.take(std::max(words, nextChunkSize(wordsTaken)));
+  wordsTaken += words;
+  auto *sites = reinterpret_cast<Site *>(
+      &std::exchange(spareWords, spareWords.subspan(words))[layout.counterCount]);
+  for (std::uint32_t site = 0; site < siteCount; ++site)
+    sites[site].sitesToBlock = siteCount - site;
+  path.block = new (sites + siteCount)
+      Block{.context = &path, .layout = &layout, .sites = sites, .siteCount = siteCount};
 }
 
 void CellTable::open(LivePath &caller, LivePath &callee) {
@@ -85,23 +130,23 @@ void CellTable::open(LivePath &caller, LivePath &callee) {
                        : nullptr;
   if (cell != nullptr && isFree(*cell))
     claim(*cell, callee);
-  // The first cell of a strip names no callee, although it looks as if it did.
+  // The callee's own header would look like a cell that leads to it.
   if (cell != nullptr && cell->calleesStrip == callee.strip &&
       static_cast<void *>(cell) != callee.strip)
     cell->strip = caller.strip;
-  else if (cellsLeftBehind < stripsTaken + spareCells)
+  else if (cellsLeftBehind < stripsTaken + spareCells && !isShortOfMemory())
     moveStrip(caller);
 }
 
 void CellTable::retireStrip(LivePath &path) {
+  Strip &old = *path.strip;
+  moveTo(path, takeStrip());
+  path.stripHasCells = false;
   for (const LivePath *callee : std::span(path.slots, path.mask + 1))
     for (CallCell *cell = callee->cells; cell != nullptr; cell = cell->nextToSameCallee)
-      if (cell->strip == path.strip)
+      if (cell->strip == &old)
         cell->strip = nullptr;
-  path.strip->path = nullptr;
-  path.stripHasCells = false;
-  giveStrip(path);
-  leadToNewStrip(path);
+  old = {.blockDistance = reinterpret_cast<std::int64_t>(&path) + RetiredStrip::tag};
 }
 
 /// Takes cells for all known callees, timed or not, so that a strip seldom moves twice.
@@ -113,12 +158,11 @@ void CellTable::moveStrip(LivePath &caller) {
     cellsLeftBehind += callees.size();
 
   CallCell *cells = findRoom(callees);
-  cells->calls = room.data() + room.size() - cells;
+  auto &header = *reinterpret_cast<StripHeader *>(cells);
+  header.self = &header.strip;
+  header.length = room.data() + room.size() - cells;
   caller.stripHasCells = true;
-  caller.strip = reinterpret_cast<Strip *>(cells);
-  cells->strip = reinterpret_cast<Strip *>(&caller); // This is Strip::path.
-  cells->calleesStrip = caller.strip;
-  leadToNewStrip(caller);
+  moveTo(caller, header.strip);
   for (LivePath *callee : callees) {
     claim(cells[callee->key], *callee);
     if (callee->isCountedOnly)
@@ -131,7 +175,7 @@ CallCell *CellTable::findRoom(std::span<LivePath *const> callees) {
   const Key lastKey = std::ranges::max(callees, {}, &LivePath::key)->key;
   for (std::size_t start = 0;; ++start) {
     if (start + lastKey >= room.size()) {
-      room = cellBlocks.take(lastKey + nextBlockSize(cellsTaken));
+      room = cellChunks.take(lastKey + nextChunkSize(cellsTaken));
       cellsTaken += room.size();
       start = 0;
     }
@@ -146,6 +190,8 @@ CallCell *CellTable::findRoom(std::span<LivePath *const> callees) {
 
 void timeAgain(LivePath &path) {
   path.isCountedOnly = false;
+  if (path.site != nullptr)
+    path.site->isCountedOnly = false;
   for (CallCell *cell = path.cells; cell != nullptr; cell = cell->nextToSameCallee)
     cell->strip = nullptr;
 }
@@ -161,6 +207,9 @@ void clearCalls(LivePath &path) {
   path.calls = 0;
   for (CallCell *cell = path.cells; cell != nullptr; cell = cell->nextToSameCallee)
     cell->calls = 0;
+  for (std::uint32_t counter = 0;
+       path.block != nullptr && counter < path.block->layout->counterCount; ++counter)
+    path.block->counter(counter) = 0;
 }
 
 } // namespace tickwood::runtime

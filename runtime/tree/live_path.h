@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/abi/abi.h"
 #include "common/model/counters.h"
+#include "runtime/tree/routine.h"
 #include "runtime/tree/timed_calls.h"
 
 #include <array>
@@ -9,58 +9,65 @@
 
 namespace tickwood::runtime {
 
-/// Names a function within this process, from 1 up.
-using Key = std::uint32_t;
-/// Equals no descriptor's key, not even the 0 of a function that was never called.
-inline constexpr Key noKey = ~Key{0};
-
 using PathCounters = std::array<Relaxed<std::uint64_t>, counterCount>;
 
-struct LivePath;
+struct Block;
 struct CallCell;
+struct LivePath;
+struct Site;
 
 /// What the cursor points to: the start of a path's strip of cells. See cell_table.h.
 struct Strip {
+  /// Null in a Site, in `nowhere` and in a retired strip, all of which the full hook sorts out.
   LivePath *path;
+  std::int64_t blockDistance;
 };
+
+static_assert(offsetof(Strip, blockDistance) == offsetof(abi::Strip, blockDistance));
 
 /// Fills every free slot, so that a search needs no test for null.
 [[gnu::visibility("hidden")]] extern LivePath vacant;
 [[gnu::visibility("hidden")]] extern LivePath *noCallees[1];
 
-/// One call path of one thread. It never moves.
+/// One call path of one thread, while the program runs. It never moves.
 struct LivePath {
   static constexpr std::uint32_t longestProbe = 8;
 
-  // First abi::PathHeader.
-  Relaxed<std::uint64_t> flops;
-  /// Stands for a function that is already on the stack, so it can be entered while it is open.
+  /// Calls from several depths share it, so it can be entered while it is open.
   bool isRecursive = false;
-
   Relaxed<bool> isCountedOnly;
   Relaxed<bool> wasCountedOnly;
   /// A region or stage of the API begins or ends inside, so the runtime must see it return.
   bool staysTimed : 1 = false;
-  /// A mark, a stage or a function with arguments, in a run that is traced.
-  bool staysOnTimeline : 1 = false;
   bool stripHasCells : 1 = false;
-  /// A region or stage that this thread opened through the API.
-  Relaxed<bool> isManual;
   /// Entries through the runtime until it next considers how to treat this path.
   std::uint16_t untilReview = 1;
+  Key key = noKey;
+  std::uint32_t mask = 0;
   /// Callees by key, each within `longestProbe` slots of its first.
   LivePath **slots = noCallees;
-  std::uint32_t mask = 0;
-  Key key = noKey;
   Strip *strip = nullptr;
-  /// Those that came through the runtime; the cells count the rest.
+  const Routine *routine = &rootRoutine;
+  /// Those that came through the runtime; cells and blocks count the rest.
   Relaxed<std::uint64_t> calls;
   TimedCalls timed;
   LivePath *parent = nullptr;
   CallCell *cells = nullptr;        ///< Those that lead here.
+  Site *site = nullptr;             ///< The latest that was made to lead here.
+  Block *block = nullptr;           ///< Null unless its body needs one.
   PathCounters *counters = nullptr; ///< Null until one is used.
   std::uint32_t spentAtReview = 0;  ///< In units of 256 ticks, and wrapping.
   std::uint32_t index = 0;          ///< In its tree.
+
+  [[gnu::always_inline]] bool is(Routine::Kind kind) const { return routine->kind == kind; }
+
+  /// The path of the body whose code runs here: this one, but for copies and scopes.
+  [[gnu::always_inline]] LivePath &host() {
+    LivePath *path = this;
+    while (path->is(Routine::Copy) || path->is(Routine::Scope))
+      path = path->parent;
+    return *path;
+  }
 
   [[gnu::always_inline]] LivePath *findCallee(Key wanted) const {
     // The mask first, since a signal handler may grow the table.
@@ -78,7 +85,10 @@ struct LivePath {
   }
 };
 
-static_assert(offsetof(LivePath, flops) == offsetof(abi::PathHeader, flops) &&
-              offsetof(LivePath, isRecursive) == offsetof(abi::PathHeader, isRecursive));
+inline bool isPaused(const LivePath *path) {
+  while (path != nullptr && path->routine->function != pausedFunction)
+    path = path->parent;
+  return path != nullptr;
+}
 
 } // namespace tickwood::runtime

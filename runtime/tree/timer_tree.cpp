@@ -1,18 +1,21 @@
 #include "runtime/tree/timer_tree.h"
 
-#include "runtime/state/function_registry.h"
-#include "runtime/state/options.h"
-
 #include <algorithm>
 #include <mutex>
 #include <span>
 
 namespace tickwood::runtime {
 
+constinit const Routine rootRoutine;
+constinit const Routine pastCapRoutine{
+    .key = noKey - 1, .function = pastCapFunction, .kind = Routine::Placeholder};
 constinit LivePath vacant;
 constinit LivePath *noCallees[1] = {&vacant};
 
 namespace {
+
+/// Cycles may have this many paths, and two for each of their edges, before paths are merged.
+constexpr std::uint64_t sparePathsInCycles = 1024;
 
 constinit std::atomic<std::uint64_t> pathsInProcess = 0;
 
@@ -26,65 +29,166 @@ bool insert(std::span<LivePath *> slots, LivePath *path) {
   return false;
 }
 
-bool isOnPath(const LivePath *path, Key key) {
-  while (path != nullptr && path->key != key)
-    path = path->parent;
-  return path != nullptr;
+/// If the call closes a cycle, marks the routines in it.
+bool isRecursion(const LivePath &caller, const Routine &routine) {
+  const LivePath *earlier = &caller;
+  while (earlier != nullptr && earlier->routine != &routine)
+    earlier = earlier->parent;
+  for (const LivePath *path = &caller; earlier != nullptr && path != earlier->parent;
+       path = path->parent)
+    path->routine->isInCycle = true;
+  return earlier != nullptr;
+}
+
+/// Merging across a stage would move time to another.
+bool mayMerge(const Routine &routine) {
+  return routine.isInCycle && routine.kind == Routine::Body && !routine.isLandmark;
+}
+
+/// The nearest path that does not satisfy `isInside`, leaving aside the copies in those that do.
+const LivePath *anchorOf(const LivePath *path, auto isInside) {
+  for (const LivePath *at = path; at->is(Routine::Copy) || isInside(*at); at = at->parent)
+    if (!at->is(Routine::Copy))
+      path = at->parent;
+  return path;
+}
+
+/// For CopyPlacer.
+struct GrowingPaths {
+  using Handle = LivePath *;
+  TimerTree &tree;
+
+  static Handle handleOf(LivePath &path) { return &path; }
+  Handle callee(Handle caller, const Routine &routine) const {
+    return &tree.callee(*caller, routine);
+  }
+};
+
+std::uint64_t hashOfCaller(const LivePath *path) {
+  constexpr std::uint64_t goldenRatio = 0x9e3779b97f4a7c15;
+  std::uint64_t hash = path->key;
+  for (; path->is(Routine::Copy); path = path->parent)
+    hash = (hash * goldenRatio) + path->parent->key;
+  return hash;
 }
 
 } // namespace
 
-TimerTree::TimerTree() { cellTable.giveStrip(pathList.emplace_back()); }
+TimerTree::TimerTree(std::uint64_t maxPaths) : maxPaths(maxPaths) {
+  cellTable.equip(pathList.emplace_back());
+}
 
-LivePath &TimerTree::callee(LivePath &caller, Key key) {
-  if (LivePath *known = caller.findCallee(key))
+LivePath &TimerTree::addCallee(LivePath &caller, const Routine &routine) {
+  const RuntimeScope scope;
+  // A signal handler may just have done it.
+  if (LivePath *known = caller.findCallee(routine.key))
     return *known;
   const std::lock_guard lock(mutex);
-  LivePath &path = place(caller, key);
+  // A path has a bounded number of these, and they never recur.
+  const bool isPartOfCaller =
+      routine.kind == Routine::Copy || (routine.isWait && routine.function == unnamedFunction);
+  LivePath &path = isPartOfCaller ? add(caller, routine) : place(caller, routine);
   link(caller, path);
   return path;
 }
 
-LivePath &TimerTree::place(LivePath &caller, Key key) {
-  LivePath *anchor = &caller;
-  while (anchor->isRecursive)
-    anchor = anchor->parent;
-  const Edge edge{anchor, caller.key, key};
-  if ((anchor->key == pastCapKey || pathsInProcess >= options().maxPaths) &&
-      !sharedPaths.contains(edge))
-    return placePastCap(caller, key);
-  return isOnPath(&caller, key) ? shared(edge, caller) : add(caller, key);
+LivePath &TimerTree::pathLike(const LivePath *other) {
+  if (other == nullptr || other->parent == nullptr)
+    return root();
+  return callee(pathLike(other->parent), *other->routine);
 }
 
-/// One strip below the outermost function, with a flat list of functions, keeps counts and self
+LivePath &TimerTree::pathOfCopy(const Block &block, std::uint32_t copy) {
+  GrowingPaths paths{*this};
+  return *CopyPlacer(paths, *block.layout, copy).below(*block.context);
+}
+
+void TimerTree::rebase(Block &block, LivePath &context) {
+  for (const auto &[counter, copy, quantity, weight] : block.layout->terms) {
+    const std::uint64_t amount =
+        counter != abi::Term::bodyCalls ? block.counter(counter) * weight : 0;
+    if (amount != 0 && quantity == abi::Quantity::Calls)
+      pathOfCopy(block, copy).calls += amount;
+    else if (amount != 0)
+      count(pathOfCopy(block, copy), counterOf(quantity), amount);
+  }
+  for (std::uint32_t counter = 0; counter < block.layout->counterCount; ++counter)
+    block.counter(counter) = 0;
+  block.context = &context;
+  for (Site &site : std::span(block.sites, block.siteCount)) {
+    site.distance = 0;
+    site.isCountedOnly = false;
+  }
+}
+
+void TimerTree::count(LivePath &path, Counter counter, std::uint64_t amount) {
+  if (path.counters == nullptr) {
+    const RuntimeScope scope;
+    const std::lock_guard lock(mutex);
+    if (path.counters == nullptr)
+      path.counters = &allocate<PathCounters>();
+  }
+  Relaxed<std::uint64_t> &value = (*path.counters)[static_cast<std::size_t>(counter)];
+  value = combined(counter, value.get(), amount);
+}
+
+LivePath &TimerTree::place(LivePath &caller, const Routine &routine) {
+  const std::uint64_t from = hashOfCaller(&caller);
+  const LivePath *anchor = anchorOf(&caller, [](const LivePath &path) { return path.isRecursive; });
+  const Edge edge{anchor, from, routine.key};
+  if (const auto known = sharedPaths.find(edge); known != sharedPaths.end())
+    return *known->second;
+  if (anchor->routine == &pastCapRoutine || pathsInProcess >= maxPaths || isShortOfMemory())
+    return placePastCap(caller, routine);
+
+  const bool closesCycle = isRecursion(caller, routine);
+  const auto newPath = [&]() -> LivePath & {
+    return closesCycle ? shared(edge, caller, routine) : add(caller, routine);
+  };
+  const LivePath *entry =
+      anchorOf(&caller, [](const LivePath &path) { return mayMerge(*path.routine); });
+  if (!mayMerge(routine) || entry == &caller)
+    return newPath();
+  LivePath *&first = firstInCycle[{entry, from, routine.key}];
+  if (first != nullptr && pathsInCycles > sparePathsInCycles + (2 * firstInCycle.size())) {
+    mergesCycles = first->isRecursive = true;
+    return *first;
+  }
+  ++pathsInCycles;
+  LivePath &path = newPath();
+  first = first != nullptr ? first : &path;
+  return path;
+}
+
+/// One row below the outermost function, with a flat list of functions, keeps counts and self
 /// times exact and stays on the fast path.
-LivePath &TimerTree::placePastCap(LivePath &caller, Key key) {
+LivePath &TimerTree::placePastCap(LivePath &caller, const Routine &routine) {
   LivePath *outermost = &caller;
   while (outermost->parent != nullptr && outermost->parent->parent != nullptr)
     outermost = outermost->parent;
-  if (outermost->key == pastCapKey)
+  if (outermost->routine == &pastCapRoutine)
     outermost = outermost->parent;
-  LivePath &strip = shared({outermost, noKey, pastCapKey}, *outermost);
-  strip.isRecursive = false;
-  return shared({&strip, noKey, key}, strip);
+  LivePath &holder = shared({outermost, noKey, pastCapRoutine.key}, *outermost, pastCapRoutine);
+  holder.isRecursive = false;
+  return shared({&holder, noKey, routine.key}, holder, routine);
 }
 
-LivePath &TimerTree::shared(const Edge &edge, LivePath &parent) {
-  LivePath *&path = sharedPaths[edge];
-  if (path == nullptr) {
-    path = &add(parent, std::get<2>(edge));
-    path->isRecursive = true;
-  }
-  return *path;
+LivePath &TimerTree::shared(const Edge &edge, LivePath &parent, const Routine &routine) {
+  if (const auto known = sharedPaths.find(edge); known != sharedPaths.end())
+    return *known->second;
+  LivePath &path = add(parent, routine);
+  path.isRecursive = true;
+  return *(sharedPaths[edge] = &path);
 }
 
-LivePath &TimerTree::add(LivePath &parent, Key key) {
+LivePath &TimerTree::add(LivePath &parent, const Routine &routine) {
   ++pathsInProcess;
   LivePath &path = pathList.emplace_back();
-  path.key = key;
+  path.key = routine.key;
+  path.routine = &routine;
   path.parent = &parent;
-  cellTable.giveStrip(path);
   path.index = pathList.size() - 1;
+  cellTable.equip(path);
   return path;
 }
 
@@ -109,6 +213,11 @@ void TimerTree::link(LivePath &caller, LivePath &callee) {
 void TimerTree::countInline(LivePath &caller, LivePath &callee) {
   const std::lock_guard lock(mutex);
   cellTable.open(caller, callee);
+}
+
+void TimerTree::retireStrip(LivePath &path) {
+  const std::lock_guard lock(mutex);
+  cellTable.retireStrip(path);
 }
 
 } // namespace tickwood::runtime

@@ -1,8 +1,8 @@
-// Counting leaves loops to the optimiser, adds nothing to their trips, and keeps helpers trivial.
+// Counting leaves loops to the optimiser, adds nothing to their trips.
 // REQUIRES: x86_64
 // RUN: env TICKWOOD_FLOPS=1 %emit-ir -O3 -mavx2 -ffast-math -fno-discard-value-names %s \
-// RUN:   | FileCheck %s --implicit-check-not='@tickwood.flops'
-// RUN: env TICKWOOD_FLOPS=0 %emit-ir -O2 -fno-discard-value-names %s | not grep tickwood.flops
+// RUN:   | FileCheck %s --implicit-check-not='call void @tickwood.probe'
+// RUN: for no in 0 off false; do env TICKWOOD_FLOPS=$no %emit-ir -O2 %s | not grep tickwood.flops || exit; done
 
 static double times(double a, double b) { return a * b; }
 
@@ -27,11 +27,9 @@ void clamp(double *x, int n) {
     x[i] = x[i] > 0 ? times(x[i], x[i]) : 0;
 }
 
-// Once unrolled it is trivial, so one constant is all that is left of the hooks.
+// Once it is unrolled, its flops follow from its calls and need no code.
 // CHECK-LABEL: define {{.*}}unrolled
-// CHECK-NOT:   {{phi|tickwood_enter}}
-// CHECK:       add i64 %{{.*}}, 8{{$}}
-// CHECK-NOT:   {{phi|tickwood_exit}}
+// CHECK-NOT:   tickwood.block
 // CHECK:       ret double
 double unrolled(const double *x) {
   double sum = 0;

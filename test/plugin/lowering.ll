@@ -1,16 +1,17 @@
 ; A function becomes the inline fast path, with calls that preserve registers for the rest.
 ; Running the passes again changes nothing.
-; RUN: %opt -passes=tickwood-mark,tickwood-lower %s | FileCheck %s --implicit-check-not='{ memory(none)'
-; RUN: sed s/x86_64-pc/aarch64-unknown/ %s | %opt -passes=tickwood-mark,tickwood-lower | FileCheck %s
-; RUN: %opt -passes=tickwood-mark,tickwood-lower,tickwood-mark,tickwood-lower %s | FileCheck %s
+; RUN: %opt -passes=tickwood-probe,tickwood-lower %s | FileCheck %s --implicit-check-not='{ memory(none)'
+; RUN: sed s/x86_64-pc/aarch64-unknown/ %s | %opt -passes=tickwood-probe,tickwood-lower | FileCheck %s
+; RUN: %opt -passes=tickwood-probe,tickwood-lower,tickwood-probe,tickwood-lower %s | FileCheck %s
 
 target triple = "x86_64-pc-linux-gnu"
 
-; CHECK: [[DESCRIPTOR:@tickwood.hooked.[0-9A-F]+]] = linkonce_odr hidden global {{.*}} section "tickwood_functions", comdat
+; CHECK: [[RECORD:@tickwood.counted.[0-9A-F]+]] = weak_odr hidden constant {{.*}} section "tickwood_functions", {{.*}}comdat
 ; CHECK: @llvm.global_ctors = appending global [1 x {{.*}} @tickwood_load.v
+; CHECK: [[DESCRIPTOR:@tickwood.descriptor]] = private global {{.*}} [[RECORD]]
 
 ; A function that claimed to touch no memory claims it no longer.
-; CHECK-LABEL: define double @square(double %x) {{(#[0-9]+ )?}}{
+; CHECK-LABEL: define double @square(double %x) {{.*}}{
 ; CHECK:      [[CALLER:%.+]] = load volatile ptr
 ; CHECK-NEXT: load i32, ptr [[DESCRIPTOR]]
 ; CHECK:      [[HIT:%.+]] = icmp eq ptr {{%.+}}, [[CALLER]]
@@ -19,7 +20,6 @@ target triple = "x86_64-pc-linux-gnu"
 ; CHECK:      [[TIMED:%.+]] = call {{.*}}tickwood_enter{{.*}}(ptr [[DESCRIPTOR]])
 ; CHECK:      [[TOKEN:%.+]] = phi ptr [ [[CALLER]], {{.*}} [ [[TIMED]],
 ; CHECK-NEXT: %product = fmul
-; CHECK-NEXT: call void asm sideeffect "", "{{[vw]}}"(double %product)
 ; CHECK:      store volatile ptr [[TOKEN]]
 ; CHECK:      call {{.*}}tickwood_exit{{.*}}(ptr [[TOKEN]])
 ; CHECK-NOT:  tickwood_e

@@ -1,5 +1,5 @@
 ; An exception closes the frame, also where it passes a landing pad that only catches.
-; RUN: %opt -passes=tickwood-mark %s | FileCheck %s
+; RUN: %opt -passes=tickwood-probe,tickwood-lower %s | FileCheck %s
 
 target triple = "x86_64-pc-linux-gnu"
 
@@ -8,13 +8,14 @@ declare void @mayThrow()
 declare i32 @__gxx_personality_v0(...)
 
 ; CHECK-LABEL: define void @plainCall()
-; CHECK:      [[TOKEN:%.+]] = call ptr @tickwood.enter(
+; CHECK-SAME: personality ptr @__gcc_personality_v0
+; CHECK:      [[TOKEN:%tickwood.token]] = phi
 ; CHECK-NEXT: invoke void @mayThrow()
-; CHECK:      call void @tickwood.exit(ptr {{.*}}, ptr [[TOKEN]])
-; CHECK-NEXT: ret void
+; CHECK:      store volatile ptr [[TOKEN]]
+; CHECK:      ret void
 ; CHECK:      landingpad
 ; CHECK-NEXT:   cleanup
-; CHECK-NEXT: call void @tickwood.unwind(ptr {{.*}}, ptr [[TOKEN]])
+; CHECK-NEXT: tickwood_exit{{.*}}(ptr [[TOKEN]])
 ; CHECK-NEXT: resume
 define void @plainCall() {
   call void @mayThrow()
@@ -25,7 +26,7 @@ define void @plainCall() {
 ; CHECK:      landingpad
 ; CHECK-NEXT:   cleanup
 ; CHECK-NEXT:   catch ptr @type
-; CHECK-NEXT: call void @tickwood.unwind(
+; CHECK-NEXT: tickwood_exit
 define void @catchOnly() personality ptr @__gxx_personality_v0 {
   invoke void @mayThrow() to label %done unwind label %pad
 done:
@@ -43,6 +44,6 @@ define void @callsQuietFunction() {
   ret void
 }
 
-define linkonce_odr void @quiet() {
+define linkonce_odr void @quiet() nounwind {
   ret void
 }

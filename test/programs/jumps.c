@@ -1,8 +1,10 @@
 // longjmp closes the frames that it passes, timed or counted-only, also if it lands in an unselected
 // function. Tail recursion and musttail keep their constant stack.
-// RUN: %check-program %s --filter "exclude unselected" --cases jump,musttail
-// RUN: %check-program %s --levels 2 --filter "include *;always state" --cases tail
-// RUN: %check-program %s --levels 2 --filter "include *;always state" --cases tail --env TICKWOOD_TIMING=exact
+// DEFINE: %{tail} = --that "(f('isEven')['calls'], f('isOdd')['calls']) == (2500001, 2500000)"
+// RUN: %check-program %s --filter "exclude unselected" --cases jump
+// RUN: %check-program %s --cases musttail --that "f('mustLoop')['calls'] == 5000001"
+// RUN: %check-program %s --levels 2 --filter "include *;always state" --cases tail %{tail}
+// RUN: %check-program %s --levels 2 --filter "include *;always state" --cases tail %{tail} --env TICKWOOD_TIMING=exact
 
 #include "support.h"
 #include <setjmp.h>
@@ -47,8 +49,7 @@ KEEP long mustLoop(long left) {
 
 // MUSTTAIL:      profile
 // MUSTTAIL-NEXT: main 1
-// MUSTTAIL-NEXT: main/mustLoop 5000001
-// MUSTTAIL-NEXT: end
+// MUSTTAIL-NEXT: main/mustLoop {{[0-9]+}}
 
 _Bool isOdd(long number);
 KEEP _Bool isEven(long number) {
@@ -73,9 +74,8 @@ static void state(long left) {
 // TAIL-NEXT: main 1
 // TAIL-NEXT: main/isEven 1
 // TAIL-NEXT: main/isEven/isOdd 1
-// TAIL-NEXT: main/isEven/isOdd/isEven 2500000
-// TAIL-NEXT: main/isEven/isOdd/isOdd 2499999
-// TAIL-NEXT: main/state 1
+// TAIL-NEXT: main/isEven/isOdd/isEven {{[0-9]+}}
+// TAIL:      main/state 1
 // TAIL-NEXT: main/state/state 5000000
 // TAIL-NEXT: end
 

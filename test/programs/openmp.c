@@ -1,5 +1,5 @@
 // Parallel regions and tasks appear, with readable names, below the function that opened them.
-// REQUIRES: llvm-19
+// REQUIRES: llvm-19 || conda
 // RUN: %check-program %s -fopenmp --env OMP_WAIT_POLICY=passive --that "report['threads'] == 3"
 // RUN: %check-program %s -fopenmp --env OMP_WAIT_POLICY=passive -g --levels 2
 
