@@ -15,11 +15,15 @@ enum class FunctionKind : std::uint8_t {
   Region = 4,      ///< Named through the API.
   Stage = 5,       ///< Pushed through the API. `Function::stage` is set too.
   Io = 6,          ///< A call that reads or writes a file.
+  Wait = 7,        ///< An OpenMP barrier, task wait or lock.
+  Kernel = 8,      ///< A kernel that is launched on a device or through Kokkos.
+  Cuda = 9,        ///< A call of CUDA's runtime or driver.
 };
 
 /// In the order of FunctionKind, as the formats that programs read name them.
-inline constexpr auto functionKindNames = std::to_array<std::string_view>(
-    {"function", "mpi", "openmp", "placeholder", "region", "stage", "io"});
+inline constexpr auto functionKindNames =
+    std::to_array<std::string_view>({"function", "mpi", "openmp", "placeholder", "region", "stage",
+                                     "io", "wait", "kernel", "cuda"});
 
 struct Function {
   /// The same in every process and run. Static functions of different files have different ids.

@@ -14,7 +14,7 @@ enum class Unit : std::uint8_t { Count, Bytes, Seconds };
 enum class Combine : std::uint8_t {
   Sum,
   Max,
-  SumOfSelf, ///< A part of self time, so a function's figure leaves out its callees.
+  SumOfSelf, ///< Goes with self time, so a function's figure leaves out its callees.
 };
 
 // Every counter: its name in code, its key in the formats that programs read, its unit and how it
@@ -42,7 +42,19 @@ enum class Combine : std::uint8_t {
   /* The part of that in which it was ready to run. */                                             \
   X(Preempted, "preempted", Seconds, SumOfSelf)                                                    \
   X(LoadedBytes, "loaded_bytes", Bytes, Sum)                                                       \
-  X(StoredBytes, "stored_bytes", Bytes, Sum)
+  X(StoredBytes, "stored_bytes", Bytes, Sum)                                                       \
+  /* For another rank or thread. */                                                                \
+  X(Wait, "wait", Seconds, SumOfSelf)                                                              \
+  /* Others stood idle because of this work. The next two are parts of it, and ranks the rest. */  \
+  X(CausedWait, "caused_wait", Seconds, SumOfSelf)                                                 \
+  X(SerialWait, "caused_serial_wait", Seconds, SumOfSelf)                                          \
+  X(TeamWait, "caused_team_wait", Seconds, SumOfSelf)                                              \
+  /* What other threads spent in the parallel regions opened here, and in coming to them. */       \
+  X(WorkerTime, "worker_time", Seconds, SumOfSelf)                                                 \
+  X(Scheduling, "scheduling", Seconds, SumOfSelf)                                                  \
+  X(GpuTime, "gpu_time", Seconds, Sum)                                                             \
+  /* To and from devices. */                                                                       \
+  X(CopiedBytes, "copied_bytes", Bytes, Sum)
 
 enum class Counter : std::uint8_t {
 #define TICKWOOD_ENUMERATOR(name, key, unit, combine) name,

@@ -27,6 +27,11 @@ struct RecordPart {
     JumpTargets,
     InterruptedTasks,
     IgnoredCalls,
+    Labels,
+    RankActivity,
+    TeamActivity,
+    Teams,
+    CallSizes,
     SlotCount
   };
 
