@@ -14,13 +14,18 @@ namespace {
 
 using namespace llvm;
 
+/// Smaller copies are mostly helpers, which run too often and too briefly to be timed.
+constexpr unsigned largeCopy = 150;
+
 /// What a copy holds, with its callees.
 struct Contents {
   SmallVector<Instruction *, 1> starts;
   /// Those that cannot move out of it: calls, probes and the ends of loops.
   SmallVector<Instruction *> anchors;
   bool hasCall = false;
-  bool hasLoopWithWork = false;
+  bool hasLoop = false;
+  bool hasKernel = false;
+  unsigned size = 0;
   bool isNamed = false;
   bool isHoisted = false;
 };
@@ -46,7 +51,7 @@ public:
       note(instruction);
     for (const Loop *loop : loops.getLoopsInPreorder())
       note(*loop);
-    isLongLived = !loops.empty() || body.getName() == "main";
+    isMain = body.getName() == "main" || body.getName() == "_QQmain";
   }
 
   [[nodiscard]] bool isWorthTiming(const Contents &copy) const {
@@ -56,8 +61,9 @@ public:
       const Loop *loop = loops.getLoopFor(start->getParent());
       return loop != nullptr && loop->getLoopDepth() > 1 && !makesCalls(*loop);
     };
-    const bool isPhase = isLongLived && copy.hasCall && copy.starts.size() == 1;
-    return copy.isNamed || ((copy.hasLoopWithWork || isPhase) && none_of(copy.starts, isInKernel));
+    const bool isLarge = isMain || copy.size >= largeCopy * copy.starts.size();
+    return copy.isNamed || ((copy.hasKernel || ((copy.hasLoop || copy.hasCall) && isLarge)) &&
+                            none_of(copy.starts, isInKernel));
   }
 
   SmallVector<Contents, 0> contents;
@@ -77,10 +83,12 @@ private:
   }
 
   void note(Instruction &instruction) {
+    const std::uint32_t copy = copies.of(instruction);
+    for (std::uint32_t outer = copy; outer != 0; outer = copies[outer].caller)
+      ++at(outer).size;
     const std::optional<Probe> probe = probeOf(instruction);
     if (!probe && !endsRun(instruction))
       return;
-    const std::uint32_t copy = copies.of(instruction);
     if (!probe) {
       anchor(instruction, copy, &Contents::hasCall);
     } else if (probe->kind != Probe::Calls) {
@@ -94,12 +102,11 @@ private:
   }
 
   void note(const Loop &loop) {
-    const bool hasWork = !loop.isInnermost() || makesCalls(loop) || doesArithmetic(loop);
     SmallVector<BasicBlock *> latches;
     loop.getLoopLatches(latches);
     for (BasicBlock *latch : latches)
       anchor(*latch->getTerminator(), ownerOf(loop, *latch),
-             hasWork ? &Contents::hasLoopWithWork : nullptr);
+             doesArithmetic(loop) ? &Contents::hasKernel : &Contents::hasLoop);
   }
 
   /// A loop can end in the branch of a copy that starts inside it.
@@ -114,7 +121,7 @@ private:
 
   Copies &copies;
   const LoopInfo &loops;
-  bool isLongLived = false;
+  bool isMain = false;
 };
 
 /// The place on the way from `sources` to `target`, and if possible on no other.

@@ -63,8 +63,7 @@ void tickwood_write_report(const char *path) {
 void tickwood_log_flops(double flops) {
   // Rounding it would raise the program's inexact flag.
   FloatState floats;
-  floats.save();
-  FloatState().restore();
+  floats.hold();
   unlessInRuntime([&] { currentRecord(); });
   if (flops > 0 && flops < 0x1p63)
     tickwood_count(tickwood::Counter::Flops, static_cast<std::uint64_t>(flops));

@@ -3,7 +3,7 @@
 
 #include "runtime/os/private_heap.h"
 
-#include "runtime/os/pages.h"
+#include "runtime/os/runtime_scope.h"
 
 #include <algorithm>
 #include <cstring>
@@ -82,6 +82,8 @@ Header &headerOf(void *block) { return static_cast<Header *>(block)[-1]; }
 void *allocate(std::size_t size, std::size_t alignment) try {
   if (std::exchange(isThrowing, false))
     return nullptr;
+  // The C++ library allocates as it is loaded, and its pools compute with floating point.
+  const RuntimeScope scope;
   const std::size_t padding = std::max(alignment, sizeof(Header));
   // A pool aligns its blocks only as far as their size does.
   size = (size + padding - 1) / padding * padding;

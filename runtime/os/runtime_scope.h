@@ -35,17 +35,28 @@ constexpr std::uint64_t signalBit(int signal) { return std::uint64_t{1} << (sign
 /// The flags and traps of floating-point arithmetic.
 struct FloatState {
 #ifdef __x86_64__
-  std::uint32_t control = 0x1f80;
+  std::uint32_t control = 0;
+  /// Of the x87 unit, which the C++ library's hash tables use.
+  std::uint32_t environment[7]{};
 
-  [[gnu::always_inline]] void save() { asm volatile("stmxcsr %0" : "=m"(control)); }
-  [[gnu::always_inline]] void restore() const { asm volatile("ldmxcsr %0" : : "m"(control)); }
+  /// Then masks all traps and rounds to nearest.
+  [[gnu::always_inline]] void hold() {
+    static constexpr std::uint32_t usual = 0x1f80;
+    asm volatile("stmxcsr %0\nldmxcsr %2\nfnstenv %1"
+                 : "=m"(control), "=m"(environment)
+                 : "m"(usual));
+  }
+  [[gnu::always_inline]] void restore() const {
+    asm volatile("ldmxcsr %0\nfldenv %1" : : "m"(control), "m"(environment));
+  }
 #else
   std::uint64_t control = 0;
   std::uint64_t status = 0;
 
   // FPCR and FPSR, by the names that need no floating-point unit.
-  [[gnu::always_inline]] void save() {
-    asm volatile("mrs %0, s3_3_c4_c4_0\nmrs %1, s3_3_c4_c4_1" : "=r"(control), "=r"(status));
+  [[gnu::always_inline]] void hold() {
+    asm volatile("mrs %0, s3_3_c4_c4_0\nmrs %1, s3_3_c4_c4_1\nmsr s3_3_c4_c4_0, xzr"
+                 : "=r"(control), "=r"(status));
   }
   [[gnu::always_inline]] void restore() const {
     asm volatile("msr s3_3_c4_c4_0, %0\nmsr s3_3_c4_c4_1, %1" : : "r"(control), "r"(status));
@@ -62,8 +73,7 @@ public:
     if (!isOutermost)
       return;
     savedErrno = errno;
-    floats.save();
-    FloatState().restore();
+    floats.hold();
     enter();
   }
 

@@ -22,6 +22,8 @@ constexpr double mostCredit = 0.0002;
 /// Bounds the memory of frames, also of those that a jump through uninstrumented code leaves open.
 constexpr std::uint32_t deepestTimedFrame = 10'000;
 
+constexpr double newPathCost = 1e-6;
+
 constexpr double shortCall = 10e-6;
 constexpr double slowCall = 4 * shortCall;
 
@@ -83,8 +85,10 @@ bool shouldOnlyCount(ThreadRecord &record, LivePath &path) {
   }
   Budget &budget = record.part<Budget>();
   if (path.calls + path.timed.count == 0) {
-    path.untilReview = budget.credit < 0 ? callsPerReviewOverBudget : callsPerReview;
-    return false;
+    if (budget.spend(newPathCost))
+      return false;
+    path.untilReview = callsPerReviewOverBudget;
+    return routine.hasProvedShort && routine.functionKind == FunctionKind::Function;
   }
   const auto calls = static_cast<std::uint16_t>(
       std::min<std::uint64_t>(std::max(path.calls.get(), path.timed.count.get()), callsPerReview));
@@ -98,6 +102,7 @@ bool review(ThreadRecord &record, LivePath &path) {
   path.untilReview = callsPerReview;
   if (path.isCountedOnly || !shouldOnlyCount(record, path))
     return false;
+  path.routine->hasProvedShort = true;
   path.wasCountedOnly = true;
   path.isCountedOnly = true;
   return true;

@@ -61,6 +61,8 @@ struct Routine {
   bool isWait = false;
   /// Some thread has seen it call itself, directly or not.
   mutable Relaxed<bool> isInCycle;
+  /// Some path of it has become counted-only.
+  mutable Relaxed<bool> hasProvedShort;
   /// A copy's calls and time go to its caller meanwhile.
   Relaxed<bool> isOff;
   /// The machine code of a body; empty if it is not known.

@@ -67,12 +67,16 @@ bool ElfFile::followsSystemCall(std::uint64_t offset) const {
   const std::string_view call =
       gelf_getehdr(elf, &header) != nullptr && header.e_machine == EM_AARCH64 ? "\x01\x00\x00\xd4"sv
                                                                               : "\x0f\x05"sv;
-  Dwarf_Addr start = offset - call.size();
-  Dwarf_Addr bias = 0;
-  Elf_Scn *code = dwfl_module_address_section(module, &start, &bias);
-  const Elf_Data *data = code != nullptr ? elf_getdata(code, nullptr) : nullptr;
-  return data != nullptr && data->d_buf != nullptr && start + call.size() <= data->d_size &&
-         std::string_view(static_cast<const char *>(data->d_buf) + start, call.size()) == call;
+  std::size_t fileSize = 0;
+  const char *bytes = elf_rawfile(elf, &fileSize);
+  const std::uint64_t start = offset - call.size();
+  GElf_Phdr segment{};
+  for (int index = 0; bytes != nullptr && gelf_getphdr(elf, index, &segment) != nullptr; ++index)
+    if (const std::uint64_t inFile = start - segment.p_vaddr + segment.p_offset;
+        segment.p_type == PT_LOAD && start - segment.p_vaddr < segment.p_filesz &&
+        inFile < fileSize)
+      return std::string_view(bytes, fileSize).substr(inFile).starts_with(call);
+  return false;
 }
 
 Dwarf *ElfFile::debugInformation() const {
