@@ -141,7 +141,9 @@ private:
     if (isFirst)
       map.loops.push_back({.line = line, .reason = reasonFor(*loop, *start)});
     CodeMap::Loop &described = map.loops[entry->second - 1];
-    described.width = std::max(described.width, vectorWidthOf(*loop, loops));
+    // Accesses to interleaved arrays use vectors that are wider than the vectoriser's factor.
+    const unsigned factor = owner.remarks.verdictOn(body, *start).width;
+    described.width = std::max(described.width, factor > 1 ? factor : vectorWidthOf(*loop, loops));
     if (described.width > 1)
       described.reason.clear();
     return known->second = entry->second;
@@ -150,10 +152,10 @@ private:
   [[nodiscard]] std::string reasonFor(const Loop &loop, const DILocation &start) const {
     if (body.hasOptNone())
       return "it was compiled without optimisation";
-    if (!loop.isInnermost())
+    const LoopRemarks::Verdict verdict = owner.remarks.verdictOn(body, start);
+    if (!loop.isInnermost() || (verdict.wasOuter && verdict.reason.empty()))
       return "it holds another loop";
-    const std::string reason = owner.remarks.reasonFor(body, start);
-    return reason.empty() ? "the vectoriser did not consider it" : reason;
+    return verdict.reason.empty() ? "the vectoriser gave no reason" : verdict.reason;
   }
 
   std::uint32_t placeOf(const DILocation *location, std::uint32_t loop, StringRef callee) {

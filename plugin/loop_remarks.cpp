@@ -1,5 +1,7 @@
 #include "plugin/loop_remarks.h"
 
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/DiagnosticInfo.h>
@@ -15,6 +17,23 @@ std::string keyOfLoop(const llvm::Function &body, StringRef file, unsigned line,
   return (Twine(reinterpret_cast<std::uintptr_t>(&body)) + file + ":" + Twine(line) + ":" +
           Twine(column))
       .str();
+}
+
+std::string keyOfLoop(const llvm::Function &body, const DILocation &start) {
+  return keyOfLoop(body, start.getFilename(), start.getLine(), start.getColumn());
+}
+
+/// Clang records where a loop's statement is. In Flang's code only the latch tells, and only until
+/// the loop is vectorised.
+void recordStatement(const Loop &loop) {
+  MDNode *id = loop.getLoopID();
+  const BasicBlock *latch = loop.getLoopLatch();
+  if (latch == nullptr || (id != nullptr && any_of(id->operands(), [](const MDOperand &part) {
+                             return isa<DILocation>(part);
+                           })))
+    return;
+  if (DILocation *at = latch->getTerminator()->getDebugLoc(); at != nullptr && at->getLine() != 0)
+    loop.setLoopID(makePostTransformationMetadata(at->getContext(), id, {}, {at}));
 }
 
 /// Without the preamble and the advice.
@@ -64,10 +83,15 @@ private:
       cause = essenceOf(message);
     if (!isVerdict)
       return;
-    if (const DiagnosticLocation at = remark.getLocation(); at.isValid() && !cause.empty())
-      owner.reasons.try_emplace(
-          keyOfLoop(remark.getFunction(), at.getRelativePath(), at.getLine(), at.getColumn()),
-          cause);
+    if (const DiagnosticLocation at = remark.getLocation(); at.isValid()) {
+      Verdict &verdict = owner.verdicts[keyOfLoop(remark.getFunction(), at.getRelativePath(),
+                                                  at.getLine(), at.getColumn())];
+      if (verdict.reason.empty())
+        verdict.reason = cause;
+      for (const auto &argument : remark.getArgs())
+        if (argument.Key == "VectorizationFactor")
+          to_integer(argument.Val, verdict.width);
+    }
     cause.clear();
   }
 
@@ -89,9 +113,17 @@ void LoopRemarks::stopListening(LLVMContext &context) {
                                  /*RespectFilters=*/true);
 }
 
-std::string LoopRemarks::reasonFor(const llvm::Function &body, const DILocation &loopStart) const {
-  return reasons.lookup(
-      keyOfLoop(body, loopStart.getFilename(), loopStart.getLine(), loopStart.getColumn()));
+void LoopRemarks::noteLoops(const llvm::Function &body, const LoopInfo &loops) {
+  for (const Loop *loop : loops.getLoopsInPreorder()) {
+    recordStatement(*loop);
+    if (const DILocation *start = loop->getStartLoc(); start != nullptr && !loop->isInnermost())
+      verdicts[keyOfLoop(body, *start)].wasOuter = true;
+  }
+}
+
+LoopRemarks::Verdict LoopRemarks::verdictOn(const llvm::Function &body,
+                                            const DILocation &loopStart) const {
+  return verdicts.lookup(keyOfLoop(body, loopStart));
 }
 
 } // namespace tickwood

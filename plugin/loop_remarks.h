@@ -9,6 +9,7 @@ struct DiagnosticHandler;
 class DILocation;
 class Function;
 class LLVMContext;
+class LoopInfo;
 } // namespace llvm
 
 namespace tickwood {
@@ -17,19 +18,28 @@ namespace tickwood {
 /// printed.
 class LoopRemarks {
 public:
+  struct Verdict {
+    unsigned width = 0;
+    std::string reason; ///< Empty if the vectoriser gave none.
+    /// It passes such loops over in silence, and their inner loops may be unrolled after it.
+    bool wasOuter = false;
+  };
+
   /// Does nothing if it is listening already.
   void listen(llvm::LLVMContext &context);
   void stopListening(llvm::LLVMContext &context);
 
-  /// Empty if the vectoriser gave none.
-  [[nodiscard]] std::string reasonFor(const llvm::Function &body,
-                                      const llvm::DILocation &loopStart) const;
+  /// To be called just before the vectoriser.
+  void noteLoops(const llvm::Function &body, const llvm::LoopInfo &loops);
+
+  [[nodiscard]] Verdict verdictOn(const llvm::Function &body,
+                                  const llvm::DILocation &loopStart) const;
 
 private:
   class Listener;
 
   Listener *listener = nullptr;
-  llvm::StringMap<std::string> reasons;
+  llvm::StringMap<Verdict> verdicts;
 };
 
 } // namespace tickwood

@@ -4,6 +4,7 @@
 #include "plugin/probes.h"
 #include "plugin/steps.h"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 
@@ -48,6 +49,7 @@ struct BeforeVectorising : PassInfoMixin<BeforeVectorising> {
 
   PreservedAnalyses run(llvm::Function &function, FunctionAnalyses &analyses) const {
     pipeline->remarks.listen(function.getContext());
+    pipeline->remarks.noteLoops(function, analyses.getResult<LoopAnalysis>(function));
     const bool hasProbed = pipeline->isCompiling && probeMemory(function);
     return hoistProbes(function, analyses) || hasProbed ? PreservedAnalyses::none()
                                                         : PreservedAnalyses::all();
