@@ -100,6 +100,8 @@ std::string describeLine(std::string_view file, std::uint32_t line) {
 std::string describeOutside(const Spot &spot) {
   if (spot.outside.empty() || spot.library.empty())
     return shortened(spot.outside + spot.library);
+  if (spot.outside.starts_with('(')) // A remark in place of a name.
+    return shortened(spot.library) + " " + shortened(spot.outside);
   return fmt::format("{} ({})", shortened(spot.outside), shortened(spot.library));
 }
 

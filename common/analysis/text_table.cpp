@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdlib>
 
 namespace tickwood {
@@ -30,7 +31,7 @@ std::string scaled(double value, double step, std::span<const std::string_view> 
 } // namespace
 
 std::string formatSeconds(double seconds) {
-  if (seconds == 0)
+  if (std::abs(seconds) < 5e-12) // Rounding can leave this much of a difference.
     return "0";
   constexpr std::array<std::string_view, 4> units{"s", "ms", "us", "ns"};
   std::size_t unit = 0;
