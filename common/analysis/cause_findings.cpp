@@ -22,7 +22,8 @@ constexpr double shortestNotable = 0.02;
 /// What MPI calls and the like spend outside or blocked is their job, and has findings of its own.
 bool isProgramsOwn(const Function &function) {
   return function.kind == FunctionKind::Function || function.kind == FunctionKind::OpenMp ||
-         function.kind == FunctionKind::Region || function.kind == FunctionKind::Stage;
+         function.kind == FunctionKind::Region || function.kind == FunctionKind::Stage ||
+         function.kind == FunctionKind::Kernel;
 }
 
 class CauseFinder {

@@ -45,7 +45,7 @@ KEPT void assemble() { usleep(20'000); pause(100); }
 KEPT void smooth(int times) { usleep(60'000 * times); }
 KEPT double power(double x) {
   for (int step = 0; step < 76'633'920; ++step)
-    x = x * 0.5 + 1;
+    x = x * 0.5 + 1; // </script><b>
   return x;
 }
 KEPT void late() { usleep(500'000); }

@@ -80,6 +80,7 @@ class PageTest(unittest.TestCase):
         self.assertEqual(page.texts("h1"),
                          ["./app 1 </script><!--<script><img src=x onerror=alert(1)>"])
         page.click("[role=tab]", "Stages")
+        page.click("button", "Collapse all")
         self.assertEqual(rows()[STAGE]["Calls"], "1")
         page.click(".name", STAGE)
         page.press(Keys.RIGHT)
@@ -87,6 +88,17 @@ class PageTest(unittest.TestCase):
         self.assertEqual(page.script("return document.querySelectorAll('img, b').length"), 0)
         self.assertEqual(page.script("return performance.getEntriesByType('resource')"), [])
         self.assertIn("Mike Bostock", page.script("return licences.textContent"))
+
+    def test_source_shows_the_hot_line_as_text(self):
+        page.open("deep.html")
+        page.click("[role=tab]", "Functions")
+        page.click(".name", "power")
+        page.click("[role=tab]", "Source")
+        self.assertRegex(page.texts(".loop td:last-child")[0], "^Loop, not vectorised")
+        self.assertIn("    x = x * 0.5 + 1; // </script><b>", page.in_sight(".line td:last-child"))
+        self.assertEqual(page.script("return document.querySelectorAll('b').length"), 0)
+        lines = sum(map(seconds, page.texts(":is(.line, .rest) td:first-child:not(:empty)")))
+        self.assertAlmostEqual(lines / seconds(page.details()["Self"]), 1, delta=0.02)
 
     def test_zoom_by_mouse_and_keyboard(self):
         page.open("a.html")

@@ -9,21 +9,32 @@ const unevenShare = 0.01;
 
 /** Counters by their names in the data. Those with a hint also get a column. */
 const counters = [
-  {name: 'flops', title: 'Flops', hint: 'Floating-point operations'},
-  {name: 'loaded_bytes', title: 'Loaded', isBytes: true},
-  {name: 'stored_bytes', title: 'Stored', isBytes: true},
-  {name: 'messages', title: 'Messages', hint: 'Point-to-point sends'},
-  {name: 'bytes', title: 'Sent', hint: 'Bytes of point-to-point sends', isBytes: true},
+  {name: 'off_cpu', title: 'Off CPU', format: formatTime,
+    hint: 'The part of self time in which the thread did not run'},
+  {name: 'preempted', title: 'Waiting for a core', format: formatTime},
+  {name: 'wait', title: 'Waiting for others', format: formatTime},
+  {name: 'caused_wait', title: 'Caused wait', format: formatTime,
+    hint: 'The time that other ranks or threads stood idle because of its own work'},
+  {name: 'gpu_time', title: 'GPU', format: formatTime,
+    hint: 'The device time of the kernels and copies that it launched, with callees'},
+  {name: 'copied_bytes', title: 'Copied to and from devices', format: formatBytes},
+  {name: 'flops', title: 'Flops', hint: 'Floating-point operations, with callees'},
+  {name: 'loaded_bytes', title: 'Loaded', format: formatBytes},
+  {name: 'stored_bytes', title: 'Stored', format: formatBytes},
+  {name: 'messages', title: 'Messages', hint: 'Point-to-point sends, with callees'},
+  {name: 'bytes', title: 'Sent', format: formatBytes,
+    hint: 'Bytes of point-to-point sends, with callees'},
   {name: 'received_messages', title: 'Receives'},
-  {name: 'received_bytes', title: 'Received', isBytes: true},
+  {name: 'received_bytes', title: 'Received', format: formatBytes},
   {name: 'reductions', title: 'Reductions'},
-  {name: 'collective_bytes', title: 'In collectives', isBytes: true},
+  {name: 'collective_bytes', title: 'In collectives', format: formatBytes},
   {name: 'one_sided_calls', title: 'One-sided calls'},
-  {name: 'one_sided_bytes', title: 'One-sided', isBytes: true},
-  {name: 'file_bytes', title: 'File I/O', isBytes: true},
+  {name: 'one_sided_bytes', title: 'One-sided', format: formatBytes},
+  {name: 'file_bytes', title: 'File I/O', format: formatBytes},
   {name: 'allocations', title: 'Allocations'},
-  {name: 'allocated_bytes', title: 'Allocated', hint: 'Heap bytes allocated', isBytes: true},
-  {name: 'heap_peak', title: 'Heap peak', isBytes: true},
+  {name: 'allocated_bytes', title: 'Allocated', format: formatBytes,
+    hint: 'Heap bytes allocated, with callees'},
+  {name: 'heap_peak', title: 'Heap peak', format: formatBytes},
 ];
 
 /**
@@ -88,24 +99,18 @@ function profileSheet(data, table, leading) {
       key: imbalance, text: row => imbalance(row) ? imbalance(row).toFixed(2) : '',
       tone: row => unevenness(row) && 'worse', reason: unevenness});
   }
-  const [offCpu, preempted, flops, loaded, stored] =
-      ['off_cpu', 'preempted', 'flops', 'loaded_bytes', 'stored_bytes']
-          .map(name => rows.figure(name));
-  const timeOrNone = (/** @type {number} */ time) => time ? formatTime(time) : '';
-  if (table.off_cpu) {
-    columns.push({title: 'Off CPU', hint: 'The part of self time in which the thread did not run',
-      key: offCpu, text: row => timeOrNone(offCpu(row))});
-  }
+  const [flops, loaded, stored] =
+      ['flops', 'loaded_bytes', 'stored_bytes'].map(name => rows.figure(name));
   const rates = (/** @type {number} */ row) => {
     const bytes = loaded(row) + stored(row);
     const time = total.key(row) * (data.ranks || 1);
     return !bytes || !time ? '' : `${formatRatio(flops(row) / time)} Gflop/s, ` +
       `${formatRatio(bytes / time)} GB/s, ${formatRatio(flops(row) / bytes)} flops a byte`;
   };
-  const counts = counters.filter(({name}) => table[name]).map(({name, title, hint, isBytes}) => {
+  const counts = counters.filter(({name}) => table[name]).map(counter => {
+    const {name, title, hint = '', format = formatCount} = counter;
     const key = rows.figure(name);
-    const format = isBytes ? formatBytes : formatCount;
-    return {title, hint: hint ? `${hint}, with callees` : '', key,
+    return {title, hint, key,
       text: (/** @type {number} */ row) => key(row) ? format(key(row)) : ''};
   });
   columns.push(...counts.filter(count => count.hint));
@@ -114,8 +119,6 @@ function profileSheet(data, table, leading) {
   const describe = row => ({label: rows.label(row), facts: [
     ...(data.timed ? [total, self] : []).map(time => [time.title,
       `${time.detail(row)} (${formatShare(ratio(time.key(row), total.key(0)))})`]),
-    ['Off the CPU', timeOrNone(offCpu(row))],
-    ['Waiting for a core', timeOrNone(preempted(row))],
     ['Calls', calls.detail(row)],
     ['Timed calls took',
       longest(row) ? `${formatTime(shortest(row))} to ${formatTime(longest(row))}` : ''],
@@ -143,7 +146,8 @@ function profileFlame(data, {rows, order}) {
   const allCalls = rows.figure('allCalls');
   const kinds = new Set((data.functions.label || []).map(index => data.labels[index].kind));
   const legend = [['function', 'Function'], ['mpi', 'MPI'], ['openmp', 'OpenMP'],
-    ['region', 'Region'], ['stage', 'Stage'], ['io', 'File I/O']]
+    ['region', 'Region'], ['stage', 'Stage'], ['io', 'File I/O'], ['wait', 'OpenMP wait'],
+    ['kernel', 'Kernel'], ['cuda', 'CUDA']]
       .filter(([name]) => kinds.has(kindNames.indexOf(name)));
   if (data.paths.totalEstimated) legend.push(['placeholder estimated', '~ Estimated by sampling']);
   return {

@@ -3,7 +3,8 @@
 /** @typedef {(row: number) => number} Figure */
 
 /** The classes that colour a label, in the order of FunctionKind. */
-const kindNames = ['function', 'mpi', 'openmp', 'placeholder', 'region', 'stage', 'io'];
+const kindNames =
+    ['function', 'mpi', 'openmp', 'placeholder', 'region', 'stage', 'io', 'wait', 'kernel', 'cuda'];
 
 /**
  * @param {Columns} columns
