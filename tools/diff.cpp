@@ -141,20 +141,20 @@ std::string formatComparison(const Profile &before, const Profile &after,
 
 std::optional<std::string> findRegression(const Comparison &comparison, double percent) {
   const auto isPast = [&](const Change &change) {
-    const double before = change.before.total.seconds;
-    return change.totalChanged && before > 0 && change.totalGain() > before * percent / 100;
+    const double before = change.before.wall.seconds;
+    return change.wallChanged && before > 0 &&
+           change.after.wall.seconds - before > before * percent / 100;
   };
   const auto describe = [&](std::string_view what, const Change &change) {
-    const std::string growth =
-        formatChange(change.before.total.seconds, change.after.total.seconds);
+    const std::string growth = formatChange(change.before.wall.seconds, change.after.wall.seconds);
     return fmt::format("{} is slower by {}, which is above the limit of {}%", what,
                        growth.substr(growth.starts_with('+') ? 1 : 0), percent);
   };
   if (isPast(comparison.wallTime))
     return describe("the run", comparison.wallTime);
-  const double major = majorShare * comparison.byPath[rootPath].after.total.seconds;
+  const double major = majorShare * comparison.wallTime.after.wall.seconds;
   for (const Change &change : comparison.byFunction)
-    if (isPast(change) && change.after.total.seconds >= major)
+    if (isPast(change) && change.after.wall.seconds >= major)
       return describe(printable(comparison.functions[change.function].name), change);
   return std::nullopt;
 }

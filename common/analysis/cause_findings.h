@@ -1,6 +1,7 @@
 #pragma once
 
-#include "common/analysis/findings.h"
+#include "common/analysis/finding.h"
+#include "common/analysis/queries.h"
 
 namespace tickwood {
 

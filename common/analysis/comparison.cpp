@@ -25,6 +25,21 @@ Cost costPerRank(Cost cost, const Totals &totals) {
   return cost;
 }
 
+void addWallCosts(Comparison &comparison, const ThreadDetail &thread,
+                  std::span<const FunctionIndex> functionMap, Cost Change::*side) {
+  CallTree tree;
+  tree.merge(thread.tree, functionMap);
+  for (PathIndex path = 1; path < tree.size(); ++path) {
+    Metrics &metrics = tree.metrics(path);
+    metrics.self = std::max(0.0, metrics.self - metrics.counters[Counter::Wait]) /
+                   static_cast<double>(std::max<std::uint64_t>(thread.threadCount, 1));
+  }
+  for (const FunctionStatistics &statistics : functionStatistics(tree, pathTimes(tree)))
+    if (Time &wall = (comparison.byFunction[statistics.function].*side).wall;
+        statistics.total.seconds > wall.seconds)
+      wall = statistics.total;
+}
+
 void addRun(Comparison &comparison, const Profile &profile,
             std::span<const FunctionIndex> functionMap, Cost Change::*side) {
   CallTree tree;
@@ -47,7 +62,11 @@ void addRun(Comparison &comparison, const Profile &profile,
     change.*side =
         costPerRank({statistics.calls, statistics.total, statistics.self}, profile.totals);
   }
-  (comparison.wallTime.*side).total.seconds = profile.totals.wallTime.max;
+  for (const ProcessDetail &process : profile.processes)
+    for (const ThreadDetail &thread : process.threads)
+      addWallCosts(comparison, thread, functionMap, side);
+  Cost &run = comparison.wallTime.*side;
+  run.total.seconds = run.wall.seconds = profile.totals.wallTime.max;
 }
 
 Noise noiseOf(const Time &before, const Time &after, double runSeconds) {
@@ -99,6 +118,12 @@ Comparison compareProfiles(const Profile &before, const Profile &after) {
     for (Change &change : *changes)
       judge(change, runSeconds);
   judge(comparison.wallTime, 0);
+  for (Change &change : comparison.byFunction) {
+    const auto &[old, now] = std::tie(change.before.wall, change.after.wall);
+    change.wallChanged =
+        std::abs(now.seconds - old.seconds) > noiseOf(old, now, before.totals.wallTime.max).seconds;
+  }
+  comparison.wallTime.wallChanged = comparison.wallTime.totalChanged;
   return comparison;
 }
 

@@ -11,6 +11,8 @@ struct Cost {
   std::uint64_t calls = 0;
   Time total;
   Time self;
+  /// Only of a function: its total without waiting, on the thread where that is longest.
+  Time wall;
 };
 
 /// How much a time may differ between two runs of the same code.
@@ -35,6 +37,7 @@ struct Change {
   /// Whether the change is larger than noise and the errors of estimates.
   bool totalChanged = false;
   bool selfChanged = false;
+  bool wallChanged = false;
 
   [[nodiscard]] double totalGain() const { return after.total.seconds - before.total.seconds; }
   [[nodiscard]] double selfGain() const { return after.self.seconds - before.self.seconds; }

@@ -1,8 +1,11 @@
 #include "common/analysis/findings.h"
 
+#include "common/analysis/blame_findings.h"
 #include "common/analysis/cause_findings.h"
 #include "common/analysis/display_names.h"
+#include "common/analysis/efficiency.h"
 #include "common/analysis/text_table.h"
+#include "common/model/load.h"
 #include "common/text/text.h"
 
 #include <fmt/format.h>
@@ -16,14 +19,10 @@ constexpr double countedCallCost = 1e-9;
 constexpr double noticeableShare = 0.01;
 constexpr double largeCostShare = 0.05;
 constexpr double largeWaitingShare = 0.1;
+constexpr double evenBalance = 0.97;
+constexpr double leastCostShown = 0.001;
 constexpr std::size_t maxListed = 3;
 constexpr std::size_t maxQuotedLength = 120;
-
-/// Starting and ending MPI takes time too, but no rank is waiting for another's work.
-bool canWait(const Function &function) {
-  return function.kind == FunctionKind::Mpi && !function.name.starts_with("MPI_Init") &&
-         function.name != "MPI_Finalize";
-}
 
 /// Of `file:line: rule`.
 std::string_view withoutDirectory(std::string_view rule) {
@@ -58,17 +57,32 @@ public:
       warn(printable(note));
   }
 
-  void addCauses() {
-    std::ranges::move(findCauses(profile, functions), std::back_inserter(findings));
+  /// Returns whether there were any.
+  bool add(std::vector<Finding> more) {
+    std::ranges::move(more, std::back_inserter(findings));
+    return !more.empty();
   }
 
+  /// From totals alone, where no waiting was traced to its cause.
   void addSlowestRank(const Imbalance &imbalance) {
-    if (const std::optional<UnevenFunction> &cause = imbalance.cause)
+    if (const std::optional<UnevenFunction> &cause = imbalance.cause) {
       findings.push_back({fmt::format("Rank {} is the slowest: {} above the mean in ",
                                       cause->self.maxRank, formatSeconds(cause->excess)),
                           cause->function, ".", true});
-    else if (totals.ranks > 1 && measured > 0)
-      findings.push_back({"No imbalance between ranks is above both 1% and the sampling error."});
+      return;
+    }
+    const std::optional<Efficiency> efficiency = efficiencyOf(totals);
+    if (totals.ranks < 2 || !efficiency)
+      return;
+    const RankSpread &work = totals.load.outsideMpi;
+    const double excess = work.max - perRank(work.sum, totals);
+    if (efficiency->loadBalance < evenBalance && excess > noticeableShare * totals.wallTime.max)
+      warn(fmt::format(
+          "Rank {} is the slowest: {} above the mean outside MPI, spread over many functions.",
+          work.maxRank, formatSeconds(excess)));
+    // Ranks that take turns in being late have equal totals, and show only in their waiting.
+    else if (efficiency->loadBalance * efficiency->communication > 1 - largeWaitingShare)
+      findings.push_back({"No imbalance between ranks costs a noticeable part of the run."});
   }
 
   void addSlowestThread() {
@@ -84,10 +98,12 @@ public:
 
   void addWaiting() {
     double waiting = 0;
+    double forOthers = 0;
     const FunctionStatistics *longest = nullptr;
     for (const FunctionStatistics &call : functions)
-      if (canWait(profile.functions[call.function])) {
+      if (isCommunication(profile.functions[call.function])) {
         waiting += call.self.seconds;
+        forOthers += call.counters[Counter::Wait];
         if (longest == nullptr || isHotter(call, *longest))
           longest = &call;
       }
@@ -95,8 +111,14 @@ public:
       return;
     const RankSpread &spread = totals.functionSpreads[longest->function].self;
     findings.push_back(
-        {fmt::format("Waiting and communicating in MPI takes {} per rank ({}%), most in ",
-                     formatSeconds(perRank(waiting, totals)), formatShare(waiting, measured)),
+        {forOthers > 0
+             ? fmt::format(
+                   "MPI takes {} per rank ({}%): {} of waiting and {} of transfer. Most is in ",
+                   formatSeconds(perRank(waiting, totals)), formatShare(waiting, measured),
+                   formatSeconds(perRank(forOthers, totals)),
+                   formatSeconds(perRank(std::max(0.0, waiting - forOthers), totals)))
+             : fmt::format("Waiting and communicating in MPI takes {} per rank ({}%), most in ",
+                           formatSeconds(perRank(waiting, totals)), formatShare(waiting, measured)),
          longest->function,
          totals.ranks > 1
              ? fmt::format(", where rank {} waits longest ({}) and rank {} least ({}).",
@@ -126,8 +148,8 @@ public:
 
   void addCostOfMeasuring() {
     const double cost = measuringCost(profile, functions);
-    const double whole = profile.run.timing == Timing::Off ? totals.wallTime.sum : measured;
-    if (cost == 0 || whole == 0)
+    const double whole = std::max(totals.wallTime.sum, measured);
+    if (perRank(cost, totals) < leastCostShown || whole == 0)
       return;
     const bool isLarge = cost > largeCostShare * whole;
     findings.push_back(
@@ -190,9 +212,15 @@ std::vector<Finding> findWhatMatters(const Profile &profile,
   if (isWhole)
     finder.addMissingRanks();
   finder.addNotes();
-  finder.addCauses();
-  finder.addSlowestRank(imbalance);
-  finder.addSlowestThread();
+  // What others waited for means little without those others.
+  const bool hasAll = isWhole && profile.totals.ranks >= profile.run.jobSize;
+  if (!hasAll || !finder.add(findLateRanks(profile, functions)))
+    finder.addSlowestRank(imbalance);
+  if (hasAll && profile.totals.load.threads > profile.totals.ranks)
+    finder.add(findIdleThreads(profile, functions));
+  else
+    finder.addSlowestThread();
+  finder.add(findCauses(profile, functions));
   finder.addWaiting();
   if (isWhole) {
     finder.addLiveObjects();

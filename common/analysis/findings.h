@@ -2,17 +2,10 @@
 
 // The few sentences that end a summary.
 
+#include "common/analysis/finding.h"
 #include "common/analysis/imbalance.h"
 
 namespace tickwood {
-
-/// A sentence, with a gap for the name of `function` if there is one.
-struct Finding {
-  std::string before;
-  FunctionIndex function = noFunction;
-  std::string after;
-  bool isWarning = false;
-};
 
 /// `isWhole` says that the profile was not narrowed.
 std::vector<Finding> findWhatMatters(const Profile &profile,

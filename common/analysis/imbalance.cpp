@@ -1,5 +1,7 @@
 #include "common/analysis/imbalance.h"
 
+#include "common/model/load.h"
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -16,7 +18,7 @@ Imbalance findImbalance(const Profile &profile, std::span<const FunctionStatisti
   for (const FunctionStatistics &statistics : functions) {
     const RankSpread &self = totals.functionSpreads[statistics.function].self;
     const double excess = self.max - perRank(self.sum, totals);
-    if (profile.functions[statistics.function].kind != FunctionKind::Mpi && excess > noticeable &&
+    if (!isWaitingRow(profile.functions[statistics.function]) && excess > noticeable &&
         excess > statistics.self.error() / std::sqrt(totals.ranks))
       imbalance.functions.push_back({statistics.function, self, excess});
   }

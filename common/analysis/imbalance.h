@@ -14,7 +14,8 @@ struct UnevenFunction {
 
 struct Imbalance {
   /// Those whose excess is above 1% of a rank's time and above sampling error, the worst first.
-  /// MPI calls are left out: a rank that spends longer in them is waiting, not slow.
+  /// MPI calls and OpenMP waits are left out: a rank that spends longer in them is waiting, not
+  /// slow.
   std::vector<UnevenFunction> functions;
   /// The worst function of the rank with the most excess.
   std::optional<UnevenFunction> cause;

@@ -11,7 +11,6 @@ namespace tickwood {
 using StageIndex = std::uint32_t;
 
 inline constexpr StageIndex mainStage = 0; ///< Holds the work outside any other.
-inline constexpr std::string_view mainStageName = "Main";
 
 /// The stages that the functions of a profile open.
 class StageTable {

@@ -1,6 +1,7 @@
 #include "common/analysis/summary.h"
 
 #include "common/analysis/display_names.h"
+#include "common/analysis/efficiency.h"
 #include "common/analysis/findings.h"
 #include "common/analysis/narrowing.h"
 #include "common/analysis/stages.h"
@@ -25,6 +26,7 @@ constexpr std::size_t maxOpenStacks = 3;
 constexpr std::size_t maxOpenFrames = 8;
 constexpr std::size_t maxListedRanks = 8;
 constexpr std::size_t figuresWidth = 44; ///< What a table's columns take, roughly.
+constexpr std::size_t waitingWidth = 20; ///< What the columns on waiting add.
 constexpr std::size_t minNameWidth = 24;
 
 /// In the order of SortKey.
@@ -49,8 +51,7 @@ public:
     outline = outlineTree(profile, tree, times,
                           {maxTreeRows - std::min(stages.size(), maxStages), options.maxDepth,
                            options.minShare, options.sort.value_or(SortKey::Total)});
-    sortFunctions(hottest, profile.functions, options.sort.value_or(SortKey::Self),
-                  options.topFunctions);
+    chooseHottest();
     findEndings();
     chooseNames();
   }
@@ -89,6 +90,24 @@ private:
   void writeTable(std::string_view title, const TextTable &table) {
     writeTitle(title);
     text += table.format(options.colour);
+  }
+
+  void chooseHottest() {
+    const auto tellsOfWaiting = [](const FunctionStatistics &statistics) {
+      return statistics.counters[Counter::CausedWait] > 0;
+    };
+    showsWall = options.scope.empty() && totals.ranks >= profile.run.jobSize &&
+                std::ranges::any_of(functions, tellsOfWaiting);
+    if (!showsWall || options.sort) {
+      sortFunctions(hottest, profile.functions, options.sort.value_or(SortKey::Self),
+                    options.topFunctions);
+      return;
+    }
+    std::ranges::sort(hottest, std::greater{}, [&](const FunctionStatistics &statistics) {
+      return std::tuple(wallCost(statistics, profile), statistics.self.seconds, statistics.calls,
+                        statistics.function);
+    });
+    hottest.resize(std::min(hottest.size(), options.topFunctions));
   }
 
   void findEndings() {
@@ -131,7 +150,8 @@ private:
         shown.push_back(tree[frame].function);
 
     indentStep = depth > 10 ? 1 : 2;
-    const std::size_t taken = figuresWidth + indentStep * depth;
+    const std::size_t taken =
+        figuresWidth + std::max(indentStep * depth, showsWall ? waitingWidth : 0);
     const std::vector<std::string> chosen =
         displayNames(profile.functions, shown, calledFunctions(profile.functions, tree),
                      std::max(width, taken + minNameWidth) - taken, options.names);
@@ -175,6 +195,9 @@ private:
     print(".\n");
     if (!options.scope.empty())
       writeSentence(fmt::format("Only {}.", options.scope));
+    else if (const std::string sentence = describe(efficiencyOf(totals).value_or(Efficiency()));
+             !sentence.empty())
+      writeSentence(sentence);
     if (isTimed && totals.ranks > 1)
       print("Times are means per rank{}; calls are summed over ranks.\n",
             totals.threads > totals.ranks ? ", summed over its threads" : "");
@@ -229,14 +252,30 @@ private:
   }
 
   void writeHottest() {
-    TextTable table({"self", "+/-", "%", "total", "calls", "function"});
-    for (const FunctionStatistics &hot : hottest)
-      table.add({timeCell(hot.self), errorCell(hot.self), shareCell(hot.self), timeCell(hot.total),
-                 callsCell(hot.calls, hot.function), names[hot.function]});
+    TextTable table({"wall", "%", "self", "+/-", "%", "caused", "total", "calls", "function"});
+    for (const FunctionStatistics &hot : hottest) {
+      const double wall = wallCost(hot, profile);
+      const double caused = hot.counters[Counter::CausedWait];
+      table.add({showsWall ? formatSeconds(wall) : "",
+                 showsWall ? formatShare(wall, totals.wallTime.max) : "", timeCell(hot.self),
+                 errorCell(hot.self), showsWall ? "" : shareCell(hot.self),
+                 showsWall && caused > 0 ? formatSeconds(perRank(caused, totals)) : "",
+                 timeCell(hot.total), callsCell(hot.calls, hot.function), names[hot.function]});
+    }
     const SortKey key = options.sort.value_or(isTimed ? SortKey::Self : SortKey::Calls);
     if (!hottest.empty())
-      writeTable(fmt::format("Top functions by {}", sortKeyNames[static_cast<std::size_t>(key)]),
+      writeTable(fmt::format("Top functions by {}",
+                             showsWall && !options.sort
+                                 ? "wall time: their work, and the waiting that they caused"
+                                 : sortKeyNames[static_cast<std::size_t>(key)]),
                  table);
+  }
+
+  [[nodiscard]] std::string efficiencyCell(const StageStatistics &stage) const {
+    const Efficiency efficiency = efficiencyOf(totals, stage.name).value_or(Efficiency());
+    return options.scope.empty() && (efficiency.hasRanks || efficiency.hasThreads)
+               ? fmt::format("{:.0f}%", 100 * efficiency.parallel())
+               : "";
   }
 
   void writeStages() {
@@ -245,9 +284,10 @@ private:
     if (stages.size() > maxStages)
       std::ranges::sort(stages, std::greater{},
                         [](const StageStatistics &stage) { return stage.total.seconds; });
-    TextTable table({"time", "%", "calls", "flops", "messages", "sent", "reductions", "stage"});
+    TextTable table(
+        {"time", "%", "efficiency", "calls", "flops", "messages", "sent", "reductions", "stage"});
     for (const StageStatistics &stage : firstOf(stages, maxStages))
-      table.add({timeCell(stage.total), shareCell(stage.total),
+      table.add({timeCell(stage.total), shareCell(stage.total), efficiencyCell(stage),
                  stage.calls > 0 ? fmt::to_string(stage.calls) : "",
                  formatCount(stage.counters[Counter::Flops]),
                  formatCount(stage.counters[Counter::Sends]),
@@ -317,6 +357,7 @@ private:
   std::vector<PathIndex> openPaths;
   std::map<FunctionIndex, std::string> names;
   std::size_t indentStep = 0;
+  bool showsWall = false;
   bool showsEstimate = false;
   bool showsPartial = false;
   std::string text;

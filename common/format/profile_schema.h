@@ -97,6 +97,26 @@ void fields(Is<FunctionSpread> auto &spread, auto &&field) {
   field(2, spread.self);
 }
 
+void fields(Is<Load> auto &load, auto &&field) {
+  field(1, load.stage);
+  field(2, load.elapsed);
+  field(3, load.outsideMpi);
+  field(4, load.caused);
+  field(5, load.threads);
+  field(6, load.threadTime);
+  field(7, load.serialIdle);
+  field(8, load.teamIdle);
+  field(9, load.scheduling);
+}
+
+void fields(Is<Culprit> auto &culprit, auto &&field) {
+  field(1, culprit.function);
+  field(2, culprit.isThread);
+  field(3, culprit.rank);
+  field(4, culprit.thread);
+  field(5, culprit.seconds);
+}
+
 void fields(Is<Totals> auto &totals, auto &&field) {
   field(1, totals.ranks);
   field(2, totals.firstRank);
@@ -107,6 +127,9 @@ void fields(Is<Totals> auto &totals, auto &&field) {
   field(7, totals.functionSpreads);
   field(8, totals.peakMemory);
   field(9, totals.overhead);
+  field(10, totals.load);
+  field(11, totals.stageLoads);
+  field(12, totals.culprits);
 }
 
 void fields(Is<ThreadDetail> auto &thread, auto &&field) {
@@ -142,6 +165,8 @@ void fields(Is<ProcessDetail> auto &process, auto &&field) {
   field(9, process.objects);
   field(10, process.sends);
   field(11, process.overhead);
+  field(12, process.jobTime);
+  field(13, process.teamSize);
 }
 
 enum ProfileField : std::uint8_t {

@@ -1,5 +1,7 @@
 #include "common/model/merge.h"
 
+#include "common/model/load.h"
+
 #include <algorithm>
 #include <numeric>
 #include <tuple>
@@ -35,6 +37,7 @@ void mergeRanks(Totals &into, const Totals &other, std::span<const FunctionIndex
                            into.tree.size());
   mergeSpreads<FunctionSpread>(into.functionSpreads, {intoZero, intoZero}, other.functionSpreads,
                                {otherZero, otherZero}, functionMap, functionCount);
+  mergeLoads(into, other);
   into.wallTime += other.wallTime;
   into.peakMemory += other.peakMemory;
   into.overhead += other.overhead;
@@ -43,7 +46,7 @@ void mergeRanks(Totals &into, const Totals &other, std::span<const FunctionIndex
   into.firstRank = std::min(into.firstRank, other.firstRank);
 }
 
-Totals totalsOfRank(std::span<const ProcessDetail> processes, FunctionIndex functionCount) {
+Totals totalsOfRank(std::span<const ProcessDetail> processes, const FunctionTable &functions) {
   const std::uint32_t rank = processes.front().rank;
   Totals totals{.ranks = 1, .firstRank = rank};
   double wallTime = 0;
@@ -59,6 +62,8 @@ Totals totalsOfRank(std::span<const ProcessDetail> processes, FunctionIndex func
   }
   totals.wallTime = RankSpread::of(wallTime, rank);
   totals.peakMemory = RankSpread::of(peakMemory, rank);
+  // The others are its forked children.
+  measureLoads(totals, processes.front(), functions);
 
   const std::vector<bool> outermost = totals.tree.outermost();
   const std::vector<double> seconds = totals.tree.totals();
@@ -67,7 +72,7 @@ Totals totalsOfRank(std::span<const ProcessDetail> processes, FunctionIndex func
     totals.pathSpreads.push_back(RankSpread::of(total, rank));
 
   const RankSpread zero = RankSpread::of(0, rank);
-  totals.functionSpreads.assign(functionCount, {zero, zero});
+  totals.functionSpreads.assign(functions.size(), {zero, zero});
   for (PathIndex path = 1; path < totals.tree.size(); ++path) {
     auto &[total, self] = totals.functionSpreads[totals.tree[path].function];
     self = RankSpread::of(self.sum + totals.tree[path].metrics.self, rank);
@@ -127,7 +132,7 @@ void computeTotals(Profile &profile) {
   for (std::span<const ProcessDetail> rest = profile.processes; !rest.empty();) {
     const auto nextRank =
         std::ranges::upper_bound(rest, rest.front().rank, {}, &ProcessDetail::rank);
-    Totals rankTotals = totalsOfRank({rest.begin(), nextRank}, functionCount);
+    Totals rankTotals = totalsOfRank({rest.begin(), nextRank}, profile.functions);
     if (profile.totals.ranks == 0)
       profile.totals = std::move(rankTotals);
     else

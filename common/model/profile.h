@@ -78,6 +78,8 @@ struct ProcessDetail {
   std::vector<ObjectCounts> objects;
   std::vector<PeerTraffic> sends; ///< In order of rank.
   double overhead = 0;            ///< The estimated seconds that measuring added, over its threads.
+  double jobTime = 0;         ///< Seconds from the end of MPI_Init to the start of MPI_Finalize.
+  std::uint32_t teamSize = 1; ///< The most threads in an OpenMP region of its first thread.
 
   bool operator==(const ProcessDetail &) const = default;
 };
@@ -88,6 +90,36 @@ struct FunctionSpread {
   RankSpread self;
 
   bool operator==(const FunctionSpread &) const = default;
+};
+
+/// Holds the work outside any other stage.
+inline constexpr std::string_view mainStageName = "Main";
+
+/// How the seconds of a run or stage were used. A rank's time is that of its first thread.
+struct Load {
+  std::string stage;
+  RankSpread elapsed;
+  RankSpread outsideMpi;
+  RankSpread caused;  ///< The waiting of other ranks.
+  double threads = 0; ///< In the OpenMP teams of all ranks; 0 if no load was measured.
+  /// What those had, outside MPI. The rest are the parts of it in which they did no work.
+  double threadTime = 0;
+  double serialIdle = 0;
+  double teamIdle = 0;
+  double scheduling = 0;
+
+  bool operator==(const Load &) const = default;
+};
+
+/// The rank, or else the thread, whose work in a function kept others waiting longest.
+struct Culprit {
+  std::uint64_t function = 0; ///< Its id.
+  bool isThread = false;
+  std::uint32_t rank = 0;
+  std::uint32_t thread = 0;
+  double seconds = 0;
+
+  bool operator==(const Culprit &) const = default;
 };
 
 /// Everything summed over ranks and threads. Its size follows the tree and not the rank count.
@@ -102,6 +134,9 @@ struct Totals {
   CallTree tree;
   std::vector<RankSpread> pathSpreads;         ///< Inclusive seconds, for each path of `tree`.
   std::vector<FunctionSpread> functionSpreads; ///< For each of Profile::functions.
+  Load load;
+  std::vector<Load> stageLoads; ///< In order of name.
+  std::vector<Culprit> culprits;
 
   bool operator==(const Totals &) const = default;
 };

@@ -12,6 +12,8 @@
 #include "runtime/sampling/sampler.h"
 #include "runtime/sources/blocking_calls.h"
 #include "runtime/sources/objects.h"
+#include "runtime/sources/openmp_waits.h"
+#include "runtime/sources/rank_waits.h"
 #include "runtime/sources/thread_launch.h"
 #include "runtime/state/process.h"
 #include "runtime/trace/lifetime.h"
@@ -123,8 +125,8 @@ void startServices() {
   at_quick_exit([] { tickwood_process_ending("quick_exit"); });
   watchForks();
   findSymbolReader();
-  for (Observer *observer :
-       {&watchSignals(), &sampler(), &tracing::start(), &objectCounter(), &snapshots()})
+  for (Observer *observer : {&watchSignals(), &sampler(), &tracing::start(), &objectCounter(),
+                             &rankWaits(), &openmp::teamWaits(), &snapshots()})
     addObserver(*observer);
 
   Redirections redirections{{dlclose, watchedDlclose}};

@@ -92,7 +92,7 @@ inline constexpr auto partitioned =
 
 // Collectives
 
-/// Only the timeline shows what a collective receives, so `countReceived` runs for it alone.
+/// `countReceived` runs only for the timeline, or where nothing else gives the call a size.
 inline Transfer collective(MPI_Comm communicator, const Shape &shape, int root, std::uint64_t bytes,
                            const auto &countReceived) {
   const bool hasOthers = shape.size > 1 || shape.isInter;
@@ -100,7 +100,7 @@ inline Transfer collective(MPI_Comm communicator, const Shape &shape, int root, 
           .bytes = bytes,
           .communicator = communicator,
           .peer = root,
-          .receivedBytes = isTraced() ? countReceived() : 0};
+          .receivedBytes = isTraced() || bytes == 0 ? countReceived() : 0};
 }
 
 inline bool isRoot(const Shape &shape, int root) {

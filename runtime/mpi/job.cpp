@@ -2,6 +2,7 @@
 
 #include "runtime/mpi/roll_call.h"
 #include "runtime/mpi/transport.h"
+#include "runtime/sources/rank_waits.h"
 #include "runtime/trace/link.h"
 
 #include <mpi.h>
@@ -94,11 +95,13 @@ void startJob() {
   jobTransport = openTransport(explainLongWait);
   hasStarted = true;
   tickwood_trace_join(&jobTransport);
+  runtime::tickwood_waits_start(&jobTransport);
 }
 
 void finishJob() {
   if (!std::exchange(hasStarted, false))
     return;
+  runtime::tickwood_waits_settle(&jobTransport);
   tickwood_job_finished(&jobTransport);
   closeTransport(jobTransport);
 }

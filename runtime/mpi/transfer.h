@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/hooks/library_calls.h"
+#include "runtime/mpi/waits.h"
 
 #include <mpi.h>
 
@@ -31,9 +32,8 @@ struct Transfer {
   // Set when the timeline notes that a receive is posted, since the communicator may not last.
   std::uint32_t communicatorNumber = 0;
   std::uint64_t request = 0;
-  // Only for the timeline.
-  std::uint64_t sendRequest = 0;   ///< Of a send that a later call completes.
-  std::uint64_t receivedBytes = 0; ///< Of a collective.
+  std::uint64_t sendRequest = 0;   ///< For the timeline, of a send that a later call completes.
+  std::uint64_t receivedBytes = 0; ///< Of a collective, if it is traced or contributes nothing.
 };
 
 using runtime::tickwood_thread;
@@ -62,14 +62,17 @@ inline std::uint64_t bytesIn(const MPI_Status &status) {
 [[gnu::always_inline]] inline void record(const Transfer &transfer) {
   if (isTraced()) [[unlikely]]
     traceDeparture(transfer);
+  traffic.bytes += transfer.bytes != 0 ? transfer.bytes : transfer.receivedBytes;
   switch (transfer.kind) {
   case Transfer::Kind::None:
   case Transfer::Kind::CountedReceive:
     break;
   case Transfer::Kind::Send:
     runtime::addSend(transfer.worldPeer, transfer.bytes);
+    traffic.addSend(transfer.worldPeer);
     break;
   case Transfer::Kind::Receive:
+    traffic.addReceive(transfer.communicator, transfer.peer);
     runtime::addTo(Counter::Receives, 1);
     runtime::addTo(Counter::ReceivedBytes, transfer.bytes);
     break;

@@ -54,7 +54,7 @@ int handleTyped(auto handler, int (*call)(Parameters...), auto... words) {
   return handler(call, fromWord<Parameters>(words)...);
 }
 
-template <typename Signature, auto handler, typename... Words>
+template <typename Signature, auto handler, Waits How, typename... Words>
 [[gnu::noinline, gnu::flatten]] int intercept(abi::Descriptor &descriptor, Hidden &hidden,
                                               Words... words) {
   using Handler = std::remove_const_t<decltype(handler)>;
@@ -76,10 +76,11 @@ template <typename Signature, auto handler, typename... Words>
   pathInMpi = tickwood_thread.position.cursor;
   if (runtime::tracing::Buffer *events = tickwood_thread.events) [[unlikely]]
     events->callStart = tickwood_trace_now();
-  const int result = handle();
-  pathInMpi = outerPath;
-  runtime::endCall(token);
-  return result;
+  return endAfter<How>(token, [&] {
+    const int result = handle();
+    pathInMpi = outerPath;
+    return result;
+  });
 }
 
 template <typename... Parameters> constexpr int parameterCount(int (*)(Parameters...)) {
@@ -125,8 +126,8 @@ template <typename... Parameters> constexpr int parameterCount(int (*)(Parameter
   EXPORT(int, symbol, WORDS(count, Word)) {                                                        \
     static constinit Hidden hidden(#symbol);                                                       \
     return [](auto... words) {                                                                     \
-      return intercept<decltype(PMPI_##name), handler>(descriptorOf##name.descriptor, hidden,      \
-                                                       words...);                                  \
+      return intercept<decltype(PMPI_##name), handler, waitsOf(#name)>(                            \
+          descriptorOf##name.descriptor, hidden, words...);                                        \
     }(WORDS(count, ));                                                                             \
   }
 

@@ -38,14 +38,18 @@ int main(void) {
 // CHECK:      profile
 // CHECK-NEXT: main 1
 // CHECK-NEXT: main/loop 10
+// CHECK-NEXT: main/loop/[omp join] 30
 // CHECK-NEXT: main/loop/loop [parallel at line 11] 30
 // CHECK-NEXT: main/loop/loop [parallel at line 11]/body 300000
 // CHECK-NEXT: main/other 1
 // CHECK-NEXT: main/other/loop 1
+// CHECK-NEXT: main/other/loop/[omp join] 3
 // CHECK-NEXT: main/other/loop/loop [parallel at line 11] 3
 // CHECK-NEXT: main/other/loop/loop [parallel at line 11]/body 30000
 // CHECK-NEXT: main/tasks 1
+// CHECK-NEXT: main/tasks/[omp join] 3
 // CHECK-NEXT: main/tasks/tasks [parallel at line 24] 3
+// CHECK-NEXT: main/tasks/tasks [parallel at line 24]/[omp barrier] 3
 // CHECK-NEXT: main/tasks/tasks [parallel at line 24]/spawn 1
 // CHECK-NEXT: main/tasks/tasks [parallel at line 24]/spawn/spawn [task at line 18] 100
 // CHECK-NEXT: main/tasks/tasks [parallel at line 24]/spawn/spawn [task at line 18]/body 100

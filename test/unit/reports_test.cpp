@@ -65,7 +65,7 @@ TEST(Stages, ExcludeNestedStagesAndCountRecursionOnce) {
   EXPECT_TRUE(holds(log, " 10 1.00 2.00 s 1.00 2.00 M 1.00 20 33 0 0 29 100 0 0 2 la la::dot\n"));
   EXPECT_TRUE(holds(log, " 4 1.00 3.00 s 1.50 8 100 B 25 0 100 100 36 0 100 100 MPI MPI_Send\n"));
   EXPECT_TRUE(holds(log, "Still alive at the end\n Alive Type\n 2 Mesh\n"));
-  EXPECT_TRUE(holds(report(job(), {}), " 3.00 s 30.0 2 8.00 M Assembly\n"));
+  EXPECT_TRUE(holds(report(job(), {}), " 3.00 s 30.0 100% 2 8.00 M Assembly\n"));
 }
 
 TEST(Stages, AddUpToTheWholeInAnyTree) {

@@ -76,9 +76,6 @@ Top functions by self time
    1.00 s           10.0   10.0 s      1  main
   2.00 ms            0.0  2.00 ms     >1  setup
 
-Findings
-  Measuring cost an estimated 5.01 us (0.0%).
-
 ~ Estimated by sampling, since the calls are too short to time. Counts are exact.
 > A partial count: some files folded this function into its callers.
 1 trivial function folded into callers. Missing a function? Ask: tickwood report --why NAME

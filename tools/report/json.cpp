@@ -1,3 +1,4 @@
+#include "common/analysis/efficiency.h"
 #include "common/analysis/findings.h"
 #include "common/analysis/stages.h"
 #include "tools/report/formats.h"
@@ -21,6 +22,7 @@ public:
   void write() {
     json.startObject();
     writeRun();
+    writeEfficiency(efficiencyOf(totals));
     writeFindings();
     writeFunctions();
     writeTree(totals.tree, totals.pathSpreads);
@@ -67,6 +69,22 @@ private:
     json.endArray();
   }
 
+  /// Narrowing and pruning take away the rows of waiting that it rests on.
+  void writeEfficiency(const std::optional<Efficiency> &efficiency) {
+    if (!efficiency || !view.scope.empty() || view.maxDepth || view.minShare)
+      return;
+    json.startObject("efficiency");
+    json.field("parallel", efficiency->parallel());
+    json.field("load_balance", efficiency->balance());
+    json.field("communication", efficiency->communication);
+    if (efficiency->hasThreads) {
+      json.field("threads_in_use", efficiency->serial);
+      json.field("thread_balance", efficiency->threadBalance);
+      json.field("scheduling", efficiency->scheduling);
+    }
+    json.endObject();
+  }
+
   void writeSpread(std::string_view name, const RankSpread &spread) {
     json.startObject(name);
     json.field("min", spread.min);
@@ -110,6 +128,7 @@ private:
       json.field("calls", stage.calls);
       json.field("total", stage.total.seconds);
       writeCounters(stage.counters);
+      writeEfficiency(efficiencyOf(totals, stage.name));
       sortFunctions(stage.functions, profile.functions, view.sort.value_or(SortKey::Self));
       json.startArray("functions");
       for (const FunctionStatistics &statistics : stage.functions) {
@@ -156,8 +175,10 @@ private:
       json.field("symbol", function.symbol);
       json.field("file", function.file);
       json.field("line", function.line);
-      if (statistics.counters[Counter::OffCpu] == 0) // Otherwise it is among the counters.
-        json.field("off_cpu", 0.0);
+      json.field("wall", wallCost(statistics, profile));
+      for (const Counter counter : {Counter::OffCpu, Counter::Wait, Counter::CausedWait})
+        if (statistics.counters[counter] == 0) // Otherwise it is among the counters.
+          json.field(allCounters[static_cast<std::size_t>(counter)].key, 0.0);
       writeCauses(json, spots[statistics.function]);
       json.endObject();
     }
