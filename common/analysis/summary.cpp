@@ -177,7 +177,8 @@ private:
   std::string callsCell(std::uint64_t calls, FunctionIndex function) {
     const bool isPartial = function != noFunction && profile.functions[function].isPartial();
     showsPartial |= isPartial;
-    if (calls == 0 && function != noFunction && profile.functions[function].folded)
+    if (calls == 0 && function != noFunction &&
+        (profile.functions[function].folded || !profile.functions[function].hooked))
       return "-";
     return fmt::format("{}{}", isPartial ? ">" : "", calls);
   }

@@ -2,6 +2,7 @@
 // that opened them, whichever thread does it. A task's data is that path, and a region's its team.
 
 #include "runtime/hooks/full_hooks.h"
+#include "runtime/sources/openmp_loops.h"
 #include "runtime/sources/openmp_waits.h"
 #include "runtime/trace/events.h"
 
@@ -41,10 +42,12 @@ LivePath &moveTo(const void *other) {
 void parallelBegin(ompt_data_t * /*task*/, const ompt_frame_t * /*frame*/, ompt_data_t *region,
                    unsigned /*threads*/, int /*flags*/, const void * /*code*/) {
   region->ptr = openmp::openTeam();
+  openmp::changeRegionDepth(1);
 }
 
 void parallelEnd(ompt_data_t *region, ompt_data_t * /*task*/, int /*flags*/,
                  const void * /*code*/) {
+  openmp::changeRegionDepth(-1);
   if (region != nullptr && region->ptr != nullptr)
     openmp::closeTeam(*static_cast<openmp::Team *>(region->ptr));
 }
@@ -106,10 +109,24 @@ void waitInRegion(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoint, ompt_
     wait = openmp::Wait::Join;
   else if (kind == ompt_sync_region_taskwait || kind == ompt_sync_region_taskgroup)
     wait = openmp::Wait::Tasks;
-  if (endpoint == ompt_scope_begin)
-    openmp::beginWait(wait);
-  else
+  if (endpoint != ompt_scope_begin) {
     openmp::endWait(wait);
+    return;
+  }
+  if (wait != openmp::Wait::Tasks)
+    openmp::endLoop();
+  openmp::beginWait(wait);
+}
+
+void shareWork(ompt_work_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t * /*region*/,
+               ompt_data_t * /*task*/, std::uint64_t /*count*/, const void * /*code*/) {
+  // OpenMP 5.2 has a kind for each schedule, from this number on.
+  constexpr int firstSchedule = 10;
+  const bool isLoop = kind == ompt_work_loop || kind >= firstSchedule;
+  if (endpoint == ompt_scope_begin)
+    openmp::beginWork(isLoop);
+  else if (isLoop)
+    openmp::endLoop();
 }
 
 /// Tests of a lock do not wait.
@@ -162,6 +179,7 @@ int initialize(ompt_function_lookup_t lookUp, int /*device*/, ompt_data_t * /*to
   const auto on = reinterpret_cast<ompt_set_callback_t>(lookUp("ompt_set_callback"));
   on(ompt_callback_parallel_begin, erased<parallelBegin>(parallelBegin));
   on(ompt_callback_parallel_end, erased<parallelEnd>(parallelEnd));
+  on(ompt_callback_work, erased<shareWork>(shareWork));
   on(ompt_callback_sync_region_wait, erased<waitInRegion>(waitInRegion));
   on(ompt_callback_mutex_acquire, erased<mutexAcquire>(mutexAcquire));
   on(ompt_callback_mutex_acquired, erased<mutexAcquired>(mutexAcquired));

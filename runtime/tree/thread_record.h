@@ -32,6 +32,7 @@ struct RecordPart {
     TeamActivity,
     Teams,
     CallSizes,
+    Loops,
     SlotCount
   };
 
