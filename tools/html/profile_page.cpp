@@ -1,3 +1,4 @@
+#include "common/analysis/efficiency.h"
 #include "common/analysis/stages.h"
 #include "common/analysis/text_table.h"
 #include "tools/html/html.h"
@@ -68,6 +69,9 @@ private:
     if (!view.maxDepth && !view.minShare)
       list = findWhatMatters(profile, functions, findImbalance(profile, functions),
                              view.scope.empty());
+    if (const std::string efficiency = describe(efficiencyOf(totals).value_or(Efficiency()));
+        !efficiency.empty() && view.scope.empty() && !view.maxDepth && !view.minShare)
+      list.insert(list.begin(), {efficiency});
     std::map<std::string, std::size_t> endings;
     for (const ProcessDetail &process : profile.processes)
       if (!process.ending.empty())
