@@ -5,6 +5,7 @@
 #include "tools/helper_programs.h"
 #include "tools/merge.h"
 #include "tools/report.h"
+#include "tools/run.h"
 #include "tools/scale.h"
 #include "tools/suggest.h"
 
@@ -85,6 +86,15 @@ void addCc(CLI::App &app, CcOptions &options) {
     options.command = cc->remaining();
     runCc(options);
   });
+}
+
+void addRun(CLI::App &app) {
+  CLI::App *run = app.add_subcommand(
+      "run", "Profile a program that was not rebuilt, or one that loads instrumented code");
+  run->footer(
+      "Write: tickwood run PROGRAM [ARGUMENT]...\nWith MPI: mpiexec -n 4 tickwood run PROGRAM");
+  run->prefix_command();
+  run->callback([run] { runPreloaded(run->remaining()); });
 }
 
 void addReport(CLI::App &app, ReportOptions &options) {
@@ -208,6 +218,7 @@ int run(int argc, char **argv) {
   app.require_subcommand(0, 1);
   CcOptions cc;
   addCc(app, cc);
+  addRun(app);
   ReportOptions report;
   addReport(app, report);
   int status = 0;

@@ -110,7 +110,8 @@ void Toolchain::check(const std::string &compiler, bool isFortran) const {
     return;
   if (const std::string found = describeMismatch(versionText(compiler), llvmVersion);
       !found.empty())
-    throw Error(fmt::format("{} is {}, but this Tickwood needs {} {}; run 'tickwood cc {} ...'{}",
+    throw Error(fmt::format("{} is {}, but this Tickwood needs {} {}; run 'tickwood cc {} ...'{}. "
+                            "Without a rebuild, 'tickwood run PROGRAM' gives a sampled profile",
                             compiler, found, isFortran ? "Flang" : "Clang", llvmVersion, right,
                             fs::exists(right) ? "" : " once you have installed it"));
 }

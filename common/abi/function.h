@@ -25,6 +25,9 @@ inline constexpr auto functionKindNames =
     std::to_array<std::string_view>({"function", "mpi", "openmp", "placeholder", "region", "stage",
                                      "io", "wait", "kernel", "cuda"});
 
+/// The placeholder in which `tickwood run` finds a program that has no hooks.
+inline constexpr char uninstrumentedName[] = "[not instrumented]";
+
 struct Function {
   /// The same in every process and run. Static functions of different files have different ids.
   std::uint64_t id = 0;

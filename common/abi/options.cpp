@@ -130,6 +130,11 @@ constexpr auto optionList = std::to_array<OptionInfo>({
      }},
     {"TICKWOOD_MERGE", Running, "1", "1 or 0",
      "Whether the ranks of an MPI job join their profiles", readSwitch<&Options::mergesRanks>},
+    {"TICKWOOD_PRELOADED_FOR", Running, "", "a process id",
+     "Set by tickwood run, to the process of its command",
+     [](const std::string &value, Options &options) {
+       return readNumber(value, options.preloadedFor, 1);
+     }},
 });
 
 std::string knownNames() {

@@ -29,6 +29,7 @@ struct Options {
   std::uint64_t maxPaths;
   bool allowCounter;
   bool mergesRanks;
+  std::uint64_t preloadedFor; ///< 0 unless the runtime is preloaded.
 };
 
 enum class ReadWhen : std::uint8_t { Compiling, Running };

@@ -1,5 +1,6 @@
 #include "common/model/symbols.h"
 
+#include "common/text/hash.h"
 #include "common/text/paths.h"
 
 #include <algorithm>
@@ -10,6 +11,7 @@ namespace {
 
 /// A little under the 1% from which a folded function must have a row, for the sampling error.
 constexpr double notableShare = 0.007;
+constexpr std::string_view noSymbol = "(no symbol)";
 
 void sortAndDeduplicate(std::vector<CodeAddress> &addresses) {
   std::ranges::sort(addresses);
@@ -101,7 +103,7 @@ private:
                      : wasCalled                ? caller->callee
                                                 : at.symbol;
       if (spot.outside.empty())
-        spot.outside = "(no symbol)";
+        spot.outside = noSymbol;
     }
     if (raw.isInKernel && spot.library != "Tickwood") {
       spot.library = "kernel";
@@ -207,6 +209,17 @@ private:
     return {path, line};
   }
 
+  /// With no hooks around, symbols are all that there is to make rows of.
+  FunctionIndex rowFor(const Spot &spot) {
+    const bool isNamed = spot.outside != noSymbol && spot.library != "kernel";
+    const std::string name = isNamed ? spot.outside : "[" + spot.library + "]";
+    return profile.functions.add({.id = stableHash(name, stableHash(spot.library)),
+                                  .name = name,
+                                  .signature = name,
+                                  .symbol = name,
+                                  .file = spot.library});
+  }
+
   std::uint64_t addSpot(Spot spot, const SourceFrame *line) {
     if (line != nullptr) {
       spot.file = line->file;
@@ -234,7 +247,11 @@ private:
           resolved[path].push_back(time);
           continue;
         }
-        const auto [to, line] = destinationOf(tree, path, meaning->second);
+        auto [to, line] = destinationOf(tree, path, meaning->second);
+        if (const Spot &spot = meaning->second.spot;
+            !spot.outside.empty() &&
+            profile.functions[tree[to].function].name == uninstrumentedName)
+          to = tree.child(to, rowFor(spot));
         if (line != nullptr || !meaning->second.spot.outside.empty())
           resolved[to].push_back(
               {addSpot(meaning->second.spot, line), time.seconds, time.variance});

@@ -10,6 +10,7 @@
 #include "runtime/output/symbols.h"
 #include "runtime/sampling/laps.h"
 #include "runtime/sources/api.h"
+#include "runtime/sources/whole_program.h"
 #include "runtime/state/process.h"
 #include "runtime/trace/lifetime.h"
 
@@ -91,6 +92,8 @@ Saved save(std::string_view ending) {
   const PlaceInJob &place = process().place;
   const bool isSnapshot = ending == "snapshot";
   Saved saved;
+  if (isBystander(ending == "exec"))
+    return saved;
   withSpareDescriptors([&] {
     saved.profile = collectProfile(ending);
     const bool isIdle = isPointless(saved.profile);
@@ -132,7 +135,7 @@ void saveAtExit() {
   api::reportOpenRegions();
   const PlaceInJob &place = process().place;
   auto [profile, path, lines] = save("");
-  if (!place.isForked && place.rank == 0 && !isPointless(profile)) {
+  if (!place.isForked && place.rank == 0 && !profile.processes.empty() && !isPointless(profile)) {
     if (finishedJob != nullptr) {
       printJobSummary();
     } else {
@@ -197,7 +200,7 @@ void finishRun() {
   if (!isOwnProcess())
     return;
   // Outside the scope, so that a closed pipe raises SIGPIPE as it would have a moment later.
-  if (!process().place.isForked)
+  if (!process().place.isForked && !isBystander(/*isAboutToExec=*/false))
     flushProgramsOutput();
   if (!inRuntime([] { saveAtExit(); }))
     writeToStream(STDERR_FILENO,

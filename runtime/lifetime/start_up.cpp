@@ -15,6 +15,7 @@
 #include "runtime/sources/openmp_waits.h"
 #include "runtime/sources/rank_waits.h"
 #include "runtime/sources/thread_launch.h"
+#include "runtime/sources/whole_program.h"
 #include "runtime/state/process.h"
 #include "runtime/trace/lifetime.h"
 
@@ -86,6 +87,12 @@ int watchedDlclose(void *handle) {
   return result;
 }
 
+/// Any other program starts the runtime from its own constructor.
+[[gnu::constructor]] void atLoad() {
+  if (std::getenv("TICKWOOD_PRELOADED_FOR") != nullptr && inProcess([](Process & /*state*/) {}))
+    enterWholeProgram();
+}
+
 // A shared runtime is finalised after everything that uses it. In a static program, the lowest
 // priority runs last.
 #ifndef __clang__
@@ -147,6 +154,7 @@ void tickwood_load(std::uint32_t version, const abi::FunctionRecord *begin,
     const LoadedObject object = objectAt(begin != nullptr ? begin : caller);
     const std::lock_guard lock(state.mutex);
     state.functions.load({begin, end}, object);
+    noteInstrumentedBinary(object.name.empty());
   });
 }
 

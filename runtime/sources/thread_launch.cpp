@@ -2,6 +2,7 @@
 
 #include "runtime/hooks/full_hooks.h"
 #include "runtime/os/runtime_scope.h"
+#include "runtime/sources/whole_program.h"
 #include "runtime/state/process.h"
 
 #include <mutex>
@@ -54,7 +55,9 @@ struct Launch {
 
 void *startLaunched(void *argument) {
   const Launch launch = take(static_cast<Launch *>(argument));
-  enter(launch.scope);
+  if (launch.scope != nullptr)
+    enter(launch.scope);
+  enterWholeProgram();
   return launch.start(launch.argument);
 }
 
@@ -94,7 +97,7 @@ extern "C" {
 int tickwood_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, Start start,
                             void *argument) {
   const Routine *scope = inheritedScope();
-  if (scope == nullptr)
+  if (scope == nullptr && !(hasProcessStarted() && samplesWholeProgram()))
     return pthread_create(thread, attributes, start, argument);
   Launch *launch = allocate(Launch{scope, start, argument});
   const int error = pthread_create(thread, attributes, startLaunched, launch);

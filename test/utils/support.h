@@ -19,3 +19,15 @@ static volatile long sink;
     while (nanosleep(&left, &left) != 0) {                                                         \
     }                                                                                              \
   } while (0)
+
+/// Works for that much of the thread's processor time.
+#define SPIN(seconds)                                                                              \
+  do {                                                                                             \
+    struct timespec from, now;                                                                     \
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &from);                                                 \
+    do {                                                                                           \
+      for (int spins = 0; spins < 100000; ++spins)                                                 \
+        WORK();                                                                                    \
+      clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);                                                \
+    } while ((now.tv_sec - from.tv_sec) + (now.tv_nsec - from.tv_nsec) * 1e-9 < (seconds));        \
+  } while (0)
