@@ -9,6 +9,8 @@ target_link_libraries(unit-tests PRIVATE tickwood-common $<TARGET_NAME_IF_EXISTS
                                          GTest::gmock_main)
 # Optimising the tests would take longer than running them.
 target_compile_options(unit-tests PRIVATE -O0)
+target_link_libraries(unit-tests PRIVATE tickwood-runtime)
+target_compile_definitions(unit-tests PRIVATE TICKWOOD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_test(NAME unit COMMAND unit-tests)
 
 if(TICKWOOD_RUNTIME_ONLY)

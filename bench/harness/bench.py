@@ -85,10 +85,13 @@ class Bench:
                     del pending[tool]
         return results
 
-    def reported_functions(self, job: Job) -> list[dict[str, Any]]:
-        """The functions in the JSON report of a Tickwood job's last run."""
+    def report(self, job: Job) -> dict[str, Any]:
+        """The JSON report of a Tickwood job's last run."""
         report = execute([self.tickwood, "report", PROFILE, "--format", "json"], job.directory)
-        return list(json.loads(report.output)["functions"])
+        return dict(json.loads(report.output))
+
+    def reported_functions(self, job: Job) -> list[dict[str, Any]]:
+        return list(self.report(job)["functions"])
 
     def _compile(self, program: Program, compiler: Compiler) -> tuple[Path, float]:
         directory = Path(tempfile.mkdtemp(dir=self.scratch))

@@ -4,6 +4,8 @@ import argparse
 import os
 import re
 import shlex
+import subprocess
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,7 +19,7 @@ from harness.tools import PLAIN, TICKWOOD, Tool
 
 # Copied beside each workload, because Tickwood leaves out functions in system headers.
 HEADERS = {"stb": "stb", "json": "nlohmann", "eigen": "eigen3"}
-NAMES = ["lua", *HEADERS]
+NAMES = ["lambdas", "lua", *HEADERS, "recursion"]
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +40,9 @@ def packaged_program(bench: Bench, name: str) -> Program:
                   **sources("workload.lua")}
         return Program(name, inputs, "rm src/luac.c; $CC -O2 -DLUA_USE_POSIX src/*.c -lm -o lua",
                        ["./lua", "workload.lua"])
-    inputs = {HEADERS[name]: Path("/usr/include", HEADERS[name]), **sources(f"{name}.cpp")}
+    inputs = sources(f"{name}.cpp")
+    if name in HEADERS:
+        inputs[HEADERS[name]] = Path("/usr/include", HEADERS[name])
     return Program(name, inputs, f"$CXX -O2 -DNDEBUG -I. {name}.cpp -o workload", ["./workload"])
 
 
@@ -82,13 +86,26 @@ def agreement(bench: Bench, jobs: dict[Tool, Job]) -> str:
         return NOT_MEASURED
 
 
+def on_a_busy_core(bench: Bench, jobs: dict[Tool, Job]) -> str:
+    """The slowdown when pinned to a core that another process also keeps busy."""
+    pinned = ("taskset", "--cpu-list", str(min(os.sched_getaffinity(0))))
+    with subprocess.Popen([*pinned, sys.executable, "-c", "while True: pass"]) as rival:
+        try:
+            rounds = [[jobs[tool].run(*pinned).cpu for tool in (TICKWOOD, PLAIN)]
+                      for _ in range(min(bench.options.repeat, 3))]
+        finally:
+            rival.kill()
+    return ratio(*map(min, zip(*rounds, strict=True)))
+
+
 def run(bench: Bench) -> Iterator[Table]:
     own = own_program(bench.options)
     programs = [packaged_program(bench, name)
                 for name in bench.options.program or ([] if own else NAMES)]
     tools = [TICKWOOD, *bench.peers]
     slowdown = Table("Run time against the plain build",
-                     ["Program", "plain", *(tool.name for tool in tools)])
+                     ["Program", "plain", *(tool.name for tool in tools), "Tickwood's own estimate",
+                      "Tickwood on a busy core"])
     others = Table("Tickwood's agreement with perf, and its build against the plain one",
                    ["Program", "Overlap of self time", "Compile time", "Code size"])
     for program in programs + ([own] if own else []):
@@ -97,11 +114,12 @@ def run(bench: Bench) -> Iterator[Table]:
         if program is not own:  # It may well print its own timings.
             check_outputs(program, results)
         best = {tool: min(result.cpu for result in runs) for tool, runs in results.items()}
-        slowdown.add(program.name, f"{best[PLAIN]:.2f} s",
-                     *(ratio(best[tool], best[PLAIN]) if tool in best else NOT_MEASURED
-                       for tool in tools))
+        stated = ratio(best[PLAIN] + bench.report(jobs[TICKWOOD])["overhead"], best[PLAIN])
         others.add(program.name, agreement(bench, jobs),
                    ratio(jobs[TICKWOOD].compile_seconds, jobs[PLAIN].compile_seconds),
                    ratio(code_bytes(jobs[TICKWOOD]), code_bytes(jobs[PLAIN])))
+        slowdown.add(program.name, f"{best[PLAIN]:.2f} s",
+                     *(ratio(best[tool], best[PLAIN]) if tool in best else NOT_MEASURED
+                       for tool in tools), stated, on_a_busy_core(bench, jobs))
     yield slowdown
     yield others

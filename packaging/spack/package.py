@@ -17,6 +17,7 @@ class Tickwood(CMakePackage):  # type: ignore[misc]
     depends_on("llvm@19:22 +clang +lld +link_llvm_dylib", type=("build", "link", "run"))
     depends_on("mpi", when="+mpi")
     depends_on("cli11")
+    depends_on("elfutils")
     depends_on("fmt")
     depends_on("otf2")
     depends_on("protozero")

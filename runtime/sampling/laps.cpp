@@ -12,6 +12,8 @@ namespace {
 constexpr double lapSeconds = 0.001;
 /// The two clocks are not read at the same moment.
 constexpr double leastAbsence = 20e-6;
+/// A few time slices of other tasks. Where a lap has both, a longer absence was blocking.
+constexpr double longestPreemption = 0.01;
 
 struct Lap {
   Ticks start = 0;
@@ -59,7 +61,9 @@ void charge(ThreadRecord &record, const Lap &ended, Ticks absence, double second
     record.tree.count(*timed, Counter::Preempted, absence);
   else
     record.tree.count(*timed, Counter::Preempted,
-                      absence / (blockings + preemptions) * preemptions);
+                      preemptions *
+                          std::min(absence / (blockings + preemptions),
+                                   static_cast<Ticks>(longestPreemption / secondsPerTick)));
 }
 
 } // namespace

@@ -145,15 +145,15 @@ Word streamCall(Word data, Word size, Word count, Word stream, Word e, Word f) {
 }
 
 #define FILE_CALL(function, countsBytes)                                                           \
-  {                                                                                                \
+  [&] {                                                                                            \
     static constinit NamedDescriptor name(#function, FunctionKind::Io, abi::Waits);                \
     redirections.emplace_back(function, fileCall<function, name, countsBytes>);                    \
-  }
+  }()
 #define STREAM_CALL(function)                                                                      \
-  {                                                                                                \
+  [&] {                                                                                            \
     static constinit NamedDescriptor name(#function, FunctionKind::Io);                            \
     redirections.emplace_back(function, streamCall<function, name>);                               \
-  }
+  }()
 
 template <auto... functions> void addTimed(Redirections &redirections) {
   (redirections.emplace_back(functions, timed<functions>), ...);
@@ -166,15 +166,21 @@ template <auto... functions> void addWithWakeUps(Redirections &redirections) {
 } // namespace
 
 void addBlockingRedirections(Redirections &redirections) {
-  FILE_CALL(read, true)
-  FILE_CALL(write, true)
-  FILE_CALL(pread, true) FILE_CALL(pwrite, true) FILE_CALL(readv, true) FILE_CALL(writev, true)
-      FILE_CALL(fsync, false) FILE_CALL(fdatasync, false) STREAM_CALL(fread) STREAM_CALL(fwrite)
+  FILE_CALL(read, true);
+  FILE_CALL(write, true);
+  FILE_CALL(pread, true);
+  FILE_CALL(pwrite, true);
+  FILE_CALL(readv, true);
+  FILE_CALL(writev, true);
+  FILE_CALL(fsync, false);
+  FILE_CALL(fdatasync, false);
+  STREAM_CALL(fread);
+  STREAM_CALL(fwrite);
 
-          addTimed<clock_nanosleep, poll, ppoll, select, pselect, epoll_wait, epoll_pwait, sem_wait,
-                   sem_timedwait, accept, accept4, connect, recv, recvfrom, recvmsg, send, sendto,
-                   sendmsg, flock, open, openat, close, fopen, fclose, fflush, system, pclose,
-                   sigsuspend, sigwait, wait, waitpid, wait4, waitid>(redirections);
+  addTimed<clock_nanosleep, poll, ppoll, select, pselect, epoll_wait, epoll_pwait, sem_wait,
+           sem_timedwait, accept, accept4, connect, recv, recvfrom, recvmsg, send, sendto, sendmsg,
+           flock, open, openat, close, fopen, fclose, fflush, system, pclose, sigsuspend, sigwait,
+           wait, waitpid, wait4, waitid>(redirections);
   addWithWakeUps<pthread_cond_wait, pthread_cond_timedwait, condClockWait, pthread_join,
                  pthread_barrier_wait>(redirections);
   redirections.insert(

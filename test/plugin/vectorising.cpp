@@ -1,4 +1,4 @@
-// Trivial functions lose their marks before they are inlined, so loops over them still vectorise.
+// Trivial functions get no probes, so loops over them still vectorise.
 // RUN: %emit-ir -O2 %s | FileCheck %s
 
 struct Vector {
