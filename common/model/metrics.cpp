@@ -46,8 +46,14 @@ void moveSampledTime(Metrics *from, Metrics &to, const SpotTime &time, double pr
     if (from != nullptr)
       from->counters.take(counter, preempted);
   }
-  if (from != nullptr)
-    from->self = std::max(0.0, from->self - time.seconds);
+  if (from == nullptr || from->self == 0)
+    return;
+  for (const Counter counter : {Counter::CausedWait, Counter::SerialWait, Counter::TeamWait}) {
+    const double share = from->counters[counter] * std::min(1.0, time.seconds / from->self);
+    to.counters.add(counter, share);
+    from->counters.take(counter, share);
+  }
+  from->self = std::max(0.0, from->self - time.seconds);
 }
 
 RankSpread &RankSpread::operator+=(const RankSpread &other) {

@@ -1,6 +1,7 @@
 #include "runtime/sampling/samples.h"
 
 #include "runtime/sampling/adaptive_timing.h"
+#include "runtime/state/activity.h"
 #include "runtime/state/process.h"
 
 #include <mutex>
@@ -83,11 +84,15 @@ void addSample(const ucontext_t &context, double seconds, bool isInKernel) {
   const Registers registers = registersOf(context.uc_mcontext);
   Samples::Place place{timed, path, registers.instruction, 0, process().binaries.era(), isInKernel};
   LivePath &host = path->host();
-  // The search passes over a wait, which is no body of the program's.
-  const AddressRange &body = (host.routine->isWait ? host.parent->host() : host).routine->code;
+  // The search passes over a blocking call, which is no body of the program's. An OpenMP wait
+  // keeps its samples.
+  const bool isBlockingCall =
+      host.routine->isWait && host.routine->functionKind != FunctionKind::Wait;
+  const AddressRange &body = (isBlockingCall ? host.parent->host() : host).routine->code;
   place.caller = body.contains(place.address) ? place.address : findCall(registers, body);
   if (place.caller != 0)
     place.path = withoutStaleCopies(path, timed);
+  noteSampledWait(*record, host, seconds);
   noteTimeIn(*record, host, seconds);
 
   auto &places = record->part<Samples>().places;
