@@ -89,6 +89,18 @@ public:
         start);
   }
 
+  void addScheduling() {
+    const Charges charges(functions,
+                          [](const Counters &counters) { return counters[Counter::Scheduling]; });
+    if (isNoticeable(charges.sum))
+      findings.push_back(
+          {fmt::format("Threads take {} in all to come to parallel regions, most in ",
+                       formatSeconds(charges.sum)),
+           charges.list.front().function,
+           fmt::format(". Fewer and larger regions would save up to {}.", saving(charges.sum)),
+           true});
+  }
+
   /// Returns the seconds that threads waited for locks.
   double addLocks() {
     const CallTree &tree = totals.tree;
@@ -209,6 +221,7 @@ std::vector<Finding> findIdleThreads(const Profile &profile,
   BlameFinder finder(profile, functions);
   finder.addSerialCode();
   finder.addLateThreads(finder.addLocks());
+  finder.addScheduling();
   return finder.take();
 }
 

@@ -11,7 +11,7 @@ namespace tickwood {
 std::vector<Finding> findLateRanks(const Profile &profile,
                                    std::span<const FunctionStatistics> functions);
 
-/// Serial code, contended locks and uneven work in OpenMP teams.
+/// Serial code, contended locks, uneven work and slow starts in OpenMP teams.
 std::vector<Finding> findIdleThreads(const Profile &profile,
                                      std::span<const FunctionStatistics> functions);
 

@@ -56,7 +56,7 @@ double wallCost(const FunctionStatistics &function, const Profile &profile) {
   // MPI holds up a rank's whole team.
   if (profile.functions[function.function].kind == FunctionKind::Mpi)
     return perRank(own, totals);
-  return (own + function.counters[Counter::CausedWait]) /
+  return (own + function.counters[Counter::CausedWait] + function.counters[Counter::Scheduling]) /
          std::max({totals.load.threads, static_cast<double>(totals.ranks), 1.0});
 }
 

@@ -36,7 +36,28 @@ std::vector<double> idleThreads(const CallTree &tree, const FunctionTable &funct
     if (inBodies[path] == 0)
       subtractBusy(path, path, totals[path]);
   }
+  // Starting and ending a region is its opener's own time, but is not serial code.
+  for (PathIndex path = 1; path < tree.size(); ++path)
+    if (const Metrics &opener = tree[path].metrics; inBodies[path] > 0 && opener.self > 0) {
+      const double beyondBodies =
+          opener.counters[Counter::WorkerTime] - (idle[path] * (inBodies[path] + inWaits[path]));
+      idle[path] = std::clamp(idle[path] - (beyondBodies / opener.self), 0.0, idle[path]);
+    }
   return idle;
+}
+
+/// Samples blur the border between serial and parallel code, but the sum of idle time is measured.
+void limitToMeasured(std::vector<double> &idle, const CallTree &tree, double workers) {
+  double charged = 0;
+  double measured = 0;
+  for (PathIndex path = 1; path < tree.size(); ++path) {
+    const Metrics &metrics = tree[path].metrics;
+    charged += idle[path] * metrics.self;
+    measured += (workers * metrics.self) - metrics.counters[Counter::WorkerTime];
+  }
+  if (charged > std::max(measured, 0.0))
+    for (double &threads : idle)
+      threads *= std::max(measured, 0.0) / charged;
 }
 
 /// The sums over one rank's paths in a stage, or in all.
@@ -138,9 +159,11 @@ void countThreadWaits(ProcessDetail &process, const FunctionTable &functions) {
   const double workers = process.teamSize - 1;
   for (ThreadDetail &thread : process.threads) {
     CallTree &tree = thread.tree;
-    const std::vector<double> idle = &thread == &process.threads.front() && workers > 0
-                                         ? idleThreads(tree, functions, workers)
-                                         : std::vector<double>(tree.size());
+    std::vector<double> idle(tree.size());
+    if (&thread == &process.threads.front() && workers > 0) {
+      idle = idleThreads(tree, functions, workers);
+      limitToMeasured(idle, tree, workers);
+    }
     for (PathIndex path = 1; path < tree.size(); ++path) {
       const Function &function = functions[tree[path].function];
       Counters &counters = tree.metrics(path).counters;

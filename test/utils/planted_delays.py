@@ -9,7 +9,9 @@ Unless --strict is given, the waiting may be off by as much as a busy machine de
 import argparse
 import os
 import random
+import re
 import shlex
+import shutil
 import subprocess
 from dataclasses import dataclass
 
@@ -17,6 +19,8 @@ import paths
 
 MEMBERS = 3
 FUNCTIONS = ["alpha", "beta", "gamma_", "delta"]
+# All the waiting in these is at one kind of barrier, so a trace shows it plainly.
+TRACED = {"collective", "roles", "loop"}
 
 
 @dataclass
@@ -105,6 +109,17 @@ def source_of(model, plan, steps):
         "MPI_Finalize();" if is_mpi else "", "}", ""])
 
 
+def waiting_in_trace():
+    """How long before the last member each of the others came to a barrier or reduction."""
+    log = subprocess.run(["tickwood", "trace", "planted.tickwood"], check=True, text=True,
+                         capture_output=True).stdout
+    arrivals = {}
+    for member, time in re.findall(r"\[([\d.]+)\] ([\d.]+) Event begin: "
+                                   r"(?:MPI_Barrier|MPI_Allreduce|\[omp barrier)", log):
+        arrivals.setdefault(member, []).append(float(time))
+    return sum(max(step) - time for step in zip(*arrivals.values()) for time in step)
+
+
 def check(report, kind, plan, steps, late, is_strict):
     paths.check_times(report)
     functions = {function["name"]: function for function in report["functions"]}
@@ -114,14 +129,15 @@ def check(report, kind, plan, steps, late, is_strict):
     assert not any("No imbalance" in finding for finding in report["findings"])
 
     planted = plan.waiting * steps / 1000
-    ends = sum(function["rank_total"]["min"] for name, function in functions.items()
-               if name == "MPI_Init")
-    ends += sum(function["rank_total"]["min"] for name, function in functions.items()
-                if name == "MPI_Finalize")
+    ends = sum(functions[name]["rank_total"]["min"]
+               for name in ("MPI_Init", "MPI_Finalize") if name in functions)
     delayed = max(0, report["wall_time"]["min"] - ends - plan.length * steps / 1000)
     tolerance = 0.1 * planted + (0 if is_strict else MEMBERS * delayed)
     waited = sum(function["wait"] for function in functions.values())
     figures = {"caused": blamed["caused_wait"]} | ({} if kind == "serial" else {"waited": waited})
+    if kind in TRACED:
+        figures["traced"] = waiting_in_trace()
+        assert abs(figures["traced"] - waited) <= tolerance, figures
     print(kind, *(f"{name} {seconds / planted:.3f}" for name, seconds in figures.items()))
     for name, seconds in figures.items():
         assert abs(seconds - planted) <= tolerance, f"{name} {seconds} s, planted {planted} s"
@@ -144,13 +160,14 @@ def main():
         plans = (mpi_plans if is_mpi else openmp_plans)(
             rng, late, even, other, rng.randrange(MEMBERS), delay + rng.randrange(5, 30), delay)
         for kind, plan in plans.items():
+            shutil.rmtree("planted.trace", ignore_errors=True)
             with open("planted.c", "w") as source:
                 source.write(source_of(arguments.model, plan, MEMBERS))
             subprocess.run([*shlex.split(arguments.cc), rng.choice(["-O0", "-O2"]), "planted.c",
                             f"-I{os.path.dirname(__file__)}", "-o", "planted"], check=True)
             launcher = [*shlex.split(arguments.launcher), "-n", str(MEMBERS)] if is_mpi else []
-            subprocess.run([*launcher, "./planted"], check=True, env=environment,
-                           stderr=subprocess.DEVNULL)
+            subprocess.run([*launcher, "./planted"], check=True, stderr=subprocess.DEVNULL,
+                           env=environment | {"TICKWOOD_TRACE": str(int(kind in TRACED))})
             print("seed", seed, end=" ", flush=True)
             check(paths.load("planted.tickwood"), kind, plan, MEMBERS, late, arguments.strict)
 
