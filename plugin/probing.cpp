@@ -6,6 +6,7 @@
 #include "plugin/llvm_compat.h"
 #include "plugin/locations.h"
 #include "plugin/objects.h"
+#include "plugin/openmp_loops.h"
 #include "plugin/probes.h"
 #include "plugin/process_calls.h"
 #include "plugin/progress.h"
@@ -86,6 +87,9 @@ void probeFunctions(Module &module, FunctionAnalyses &analyses, bool isOptimisin
   announceResolvers(module);
   watchProcessCalls(module);
   const std::vector<SelectedFunction> selected = select(module);
+  if (any_of(module,
+             [](const llvm::Function &code) { return code.getName().starts_with("__kmpc_"); }))
+    for_each(selected, nameWorksharingLoops);
   const Triviality verdicts = isOptimising ? judge(module, analyses, selected) : Triviality();
   FunctionSet probed;
   for (const SelectedFunction &entry : selected)

@@ -193,6 +193,8 @@ inline constexpr std::string_view processEnding = "tickwood_process_ending";
 inline constexpr std::string_view stdThreadStarting = "tickwood_std_thread_starting";
 /// void(int part), as an untied OpenMP task starts or continues.
 inline constexpr std::string_view taskPart = "tickwood_task_part";
+/// void(const char *name), just before a worksharing loop starts.
+inline constexpr std::string_view openMpLoop = "tickwood_openmp_loop";
 inline constexpr std::string_view object = "tickwood_object";       // void(ObjectSite *, change)
 inline constexpr std::string_view arguments = "tickwood_arguments"; // void(ArgumentSite *, values)
 

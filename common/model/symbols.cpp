@@ -147,8 +147,10 @@ private:
   }
 
   [[nodiscard]] bool isScope(FunctionIndex function) const {
-    const FunctionKind kind = profile.functions[function].kind;
-    return kind == FunctionKind::Region || kind == FunctionKind::Stage;
+    const Function &row = profile.functions[function];
+    // A worksharing loop has no code of its own, and so no symbol but its name.
+    return row.kind == FunctionKind::Region || row.kind == FunctionKind::Stage ||
+           (row.kind == FunctionKind::OpenMp && row.symbol == row.name);
   }
 
   /// Returns the path at which the chain goes on, and sets `next` to where it does.
