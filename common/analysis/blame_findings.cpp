@@ -11,7 +11,7 @@ namespace tickwood {
 namespace {
 
 /// Of the wall time.
-constexpr double leastSaving = 0.02;
+constexpr double leastSaving = 0.03;
 constexpr double leastSavedSeconds = 0.002;
 /// One who causes this share of a wait is its culprit, and not just the worst of several.
 constexpr double culpritShare = 2.0 / 3;

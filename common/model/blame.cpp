@@ -39,6 +39,7 @@ PathTime lookUp(std::span<const PathTime> list, PathKey path) {
 void addInstant(Census::Instant &into, const Census::Instant &other) {
   into.working += other.working;
   into.waiting += other.waiting;
+  into.afterBlends += other.afterBlends;
   if (other.waiting == 0)
     return;
   into.waiters.insert(into.waiters.end(), other.waiters.begin(), other.waiters.end());
@@ -90,6 +91,8 @@ Work excessOf(const Work &work, auto usualFor) {
   return excess;
 }
 
+double shareOf(double part, double whole) { return whole > 0 ? std::min(1.0, part / whole) : 0; }
+
 void spread(double amount, const Work &weights, Work &into) {
   const double sum = sumOf(weights);
   if (amount > 0 && sum > 0)
@@ -103,11 +106,13 @@ Census Census::of(const History &history) {
   Census census{.whole = listOf(history.whole)};
   census.instants.reserve(history.moments.size());
   for (const auto &[state, stretch, awaited] : history.moments)
-    census.instants.push_back(state == State::Waiting
-                                  ? Instant{.waiting = 1,
-                                            .waiters{{history.member, awaited}},
-                                            .longest = listOf(history.stretches[stretch].work)}
-                                  : Instant{.working = state == State::Working ? 1U : 0U});
+    census.instants.push_back(
+        state == State::Waiting
+            ? Instant{.waiting = 1,
+                      .afterBlends = history.stretches[stretch].isBlend ? 1U : 0U,
+                      .waiters{{history.member, awaited}},
+                      .longest = listOf(history.stretches[stretch].work)}
+            : Instant{.working = state == State::Working ? 1U : 0U});
   return census;
 }
 
@@ -120,33 +125,42 @@ void Census::add(const Census &other) {
 
 Work causedWaits(const History &history, const Census &census, double step) {
   Work caused;
-  Work inBlends;
-  double blendedSeconds = 0; // Of this member's own time.
+  Work unexplained;
+  double unexplainedSeconds = 0; // Of this member's own time.
+  const auto holdsOthersUp = [&](std::size_t index) {
+    return history.moments[index].state == State::Working && census.instants[index].waiting > 0;
+  };
+  std::vector<double> instantsIn(history.stretches.size());
+  for (std::size_t index = 0; index < history.moments.size(); ++index)
+    if (holdsOthersUp(index))
+      ++instantsIn[history.moments[index].stretch];
+
   for (std::size_t index = 0; index < history.moments.size(); ++index) {
+    if (!holdsOthersUp(index))
+      continue;
     const Census::Instant &instant = census.instants[index];
-    if (history.moments[index].state != State::Working || instant.waiting == 0)
-      continue;
-    const auto &[work, isBlend] = history.stretches[history.moments[index].stretch];
-    const double amount = step * waitersFor(history.member, instant);
-    if (isBlend) {
-      spread(amount, work, inBlends);
-      blendedSeconds += step;
-      continue;
-    }
+    const std::uint32_t stretch = history.moments[index].stretch;
+    const auto &[work, isBlend] = history.stretches[stretch];
     const Work excess = excessOf(
         work, [&](PathKey path, double /*own*/) { return lookUp(instant.longest, path).seconds; });
-    // In a pipeline, a member holds the others up with work that is no longer than theirs.
-    spread(amount, sumOf(excess) > sumOf(work) / 100 ? excess : work, caused);
+    // An excess explains no more lateness than its own length. Blends do not line up at all.
+    const double lateness = std::max((instantsIn[stretch] - 1) * step, sumOf(work) / 100);
+    const double explained =
+        isBlend || instant.afterBlends == instant.waiting ? 0 : shareOf(sumOf(excess), lateness);
+    const double amount = step * waitersFor(history.member, instant);
+    spread(explained * amount, excess, caused);
+    spread((1 - explained) * amount, work, unexplained);
+    unexplainedSeconds += (1 - explained) * step;
   }
 
-  // Blends of different members do not line up, so the whole run is compared instead.
+  // The whole run may explain more. What is left, as in a pipeline, stays with the work at hand.
   const Work excess = excessOf(history.whole, [&](PathKey path, double own) {
     const PathTime all = lookUp(census.whole, path);
     return all.members > 1 ? (all.seconds - own) / (all.members - 1) : 0;
   });
-  const double explained = blendedSeconds > 0 ? std::min(1.0, sumOf(excess) / blendedSeconds) : 0;
-  spread(explained * sumOf(inBlends), excess, caused);
-  spread((1 - explained) * sumOf(inBlends), inBlends, caused);
+  const double explained = shareOf(sumOf(excess), unexplainedSeconds);
+  spread(explained * sumOf(unexplained), excess, caused);
+  spread((1 - explained) * sumOf(unexplained), unexplained, caused);
   return caused;
 }
 

@@ -62,6 +62,7 @@ struct Census {
   struct Instant {
     std::uint32_t working = 0;
     std::uint32_t waiting = 0;
+    std::uint32_t afterBlends = 0; ///< Of those who wait.
     /// All who wait, or none if they are many.
     std::vector<Waiter> waiters;
     /// The most that any of them spent before the wait, in order of path.

@@ -25,10 +25,8 @@ consteval Waits waitsOf(std::string_view name) {
     return Waits::Never;
   if (startsWithAny({"Test", "Iprobe", "Improbe", "Parrived", "Request_get_status", "Win_test"}))
     return Waits::AsPoll;
-  if (startsWithAny({"Recv", "Sendrecv", "Probe", "Mprobe"}))
-    return Waits::AsReceive;
-  if (startsWithAny({"Send", "Ssend", "Rsend"}))
-    return Waits::AsSend;
+  if (startsWithAny({"Send", "Ssend", "Rsend", "Recv", "Probe", "Mprobe"}))
+    return Waits::AsMessage;
   if (startsWithAny({"Wait", "Mrecv", "Win_wait", "Win_start", "Win_complete", "Win_lock"}))
     return Waits::AsCompletion;
   if (startsWithAny({"Barrier", "Bcast", "Reduce", "All", "Scan", "Exscan", "Gather", "Scatter",
@@ -60,7 +58,7 @@ struct Traffic {
   /// A request can outlive its communicator, so only a blocking receive may ask about that.
   [[nodiscard]] blame::Member peer(Waits how) const {
     int rank = source == none ? destination : several;
-    if (source >= 0 && (communicator == MPI_COMM_WORLD || how == Waits::AsReceive))
+    if (source >= 0 && (communicator == MPI_COMM_WORLD || how == Waits::AsMessage))
       rank = worldRankOf(communicator, source);
     return rank >= 0 ? rank : blame::nobody;
   }

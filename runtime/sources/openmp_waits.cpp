@@ -256,7 +256,7 @@ void endWait(Wait wait, std::uint64_t lock) {
   } else if (auto *activity = record.partIfAny<TeamActivity>();
              activity != nullptr && call.path != nullptr) {
     Relaxed<blame::Member> &holder = holders[lock % holders.size()];
-    activity->waited(call.start, call.end, holder - 1, /*isSure=*/false);
+    activity->waited(call.start, call.end, holder - 1, Activity::Wait::Passing);
     holder = record.threadNumber + 1;
   }
 }

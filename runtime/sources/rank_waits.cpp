@@ -75,6 +75,7 @@ void fields(Is<blame::Census::Instant> auto &instant, auto &&field) {
   field(2, instant.waiting);
   field(3, instant.waiters);
   field(4, instant.longest);
+  field(5, instant.afterBlends);
 }
 
 void fields(Is<blame::Census> auto &census, auto &&field) {
@@ -110,7 +111,7 @@ constinit Relaxed<std::uint64_t> jobEnd;
 std::uint64_t kindOf(const LivePath &path, Waits how) {
   if (how == Waits::AsCollective)
     return process().functions.inUse()[path.routine->function].id;
-  return static_cast<std::uint64_t>(how == Waits::AsSend ? Waits::AsReceive : how);
+  return static_cast<std::uint64_t>(how);
 }
 
 /// Needs Process::mutex.
@@ -277,7 +278,9 @@ void tickwood_mpi_waited(const EndedCall &call, Waits how, std::uint64_t bytes,
     calls.total += call.end - call.start;
     calls.count += 1;
     if (auto *activity = record.partIfAny<RankActivity>())
-      activity->waited(call.start, call.end, peer, how >= Waits::AsReceive);
+      activity->waited(call.start, call.end, peer,
+                       how == Waits::AsPoll ? Activity::Wait::Glimpsed
+                                            : Activity::Wait::Synchronising);
   });
 }
 

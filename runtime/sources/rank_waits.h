@@ -14,8 +14,7 @@ class Observer;
 enum class Waits : std::uint8_t {
   Never,
   AsPoll,
-  AsSend,
-  AsReceive,
+  AsMessage,    ///< A blocking send or receive.
   AsCompletion, ///< For what earlier calls have started.
   AsCollective,
 };

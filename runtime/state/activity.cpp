@@ -161,7 +161,7 @@ void Activity::endStretch(bool isBlend) {
       work.begin() + static_cast<std::ptrdiff_t>(std::min(work.size(), mostPathsInStretch));
   std::ranges::nth_element(work, last, std::greater{}, &PathTicks::value_type::second);
   open->work.assign(work.begin(), last);
-  open->isBlend = isBlend;
+  open->isBlend = std::exchange(hasGlimpse, false) || isBlend;
   ended = std::exchange(open, std::make_shared<Stretch>());
   inStretch = 0;
 }
@@ -239,7 +239,7 @@ void noteSampledWait(ThreadRecord &record, const LivePath &path, double seconds)
   if (path.routine->functionKind == FunctionKind::Mpi)
     activity = record.partIfAny<RankActivity>();
   if (const Ticks now = clock::now(); activity != nullptr)
-    activity->waited(now - ticksOf(seconds), now, blame::nobody, /*isSure=*/false);
+    activity->waited(now - ticksOf(seconds), now, blame::nobody, Activity::Wait::Glimpsed);
 }
 
 } // namespace tickwood::runtime

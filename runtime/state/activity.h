@@ -55,13 +55,20 @@ public:
       endStretch(2 * latest < inStretch);
   }
 
-  /// For a wait that is over. One that is not `sure` to synchronise does so if it was long.
-  void waited(Ticks from, Ticks to, blame::Member awaited, bool isSure) {
+  enum class Wait : std::uint8_t {
+    Synchronising,
+    Passing,  ///< Synchronises only if it was long, as for a lock.
+    Glimpsed, ///< A poll or a sample, which shows only a piece of a wait.
+  };
+
+  /// For a wait that is over.
+  void waited(Ticks from, Ticks to, blame::Member awaited, Wait wait) {
     if (current != State::Working)
       return;
     from = std::max(from, since.get());
     become(State::Waiting, from);
-    if (isSure || elapsed(from, to) >= shortestStretch)
+    hasGlimpse |= wait == Wait::Glimpsed;
+    if (wait != Wait::Passing || elapsed(from, to) >= shortestStretch)
       synchronise();
     become(State::Working, to, awaited);
   }
@@ -109,6 +116,7 @@ private:
   Relaxed<Ticks> sinceSynchronising;
   Ticks inStretch = 0;
   Ticks shortestStretch = ~Ticks{0};
+  bool hasGlimpse = false;
   bool isInTeam;
   ThreadRecord *record = nullptr;
 

@@ -63,6 +63,12 @@ def mpi_plans(rng, late, even, other, who, base, delay):
         # The third rank works all the while, and no one waits for it.
         "sender": Plan(f"if (me == {far}) {other}({length}); else {{ {one} }}"
                        + send(who, near) + receive(who, near) + meet, delay, length, slowest),
+        "stream": Plan(one + send(who, near) + send(who, far) + receive(who, near)
+                       + receive(who, far), 2 * delay, length, slowest),
+        # The delay comes before a call that holds no one up.
+        "earlier": Plan(f"{late}(me == {who} ? {delay + 2} : 2);"
+                        f"MPI_Send(&x, 0, MPI_INT, MPI_PROC_NULL, 0, {world}); {even}({base - 2});"
+                        + meet, 2 * delay, length, slowest),
         "chain": Plan(one + send(who, near) + receive(who, near) + send(near, far)
                       + receive(near, far) + meet, 2 * delay, length, slowest),
     }

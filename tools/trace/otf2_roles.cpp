@@ -48,11 +48,11 @@ OTF2_RegionRole roleOfMpiCall(std::string_view call) {
 }
 
 OTF2_RegionRole roleOfOpenMpWait(std::string_view name) {
-if (name == "[omp barrier]")
-return OTF2_REGION_ROLE_BARRIER;
-if (name == "[omp join]")
-return OTF2_REGION_ROLE_IMPLICIT_BARRIER;
-return name == "[omp taskwait]" ? OTF2_REGION_ROLE_TASK_WAIT : OTF2_REGION_ROLE_CRITICAL;
+  if (name == "[omp barrier]")
+    return OTF2_REGION_ROLE_BARRIER;
+  if (name == "[omp join]")
+    return OTF2_REGION_ROLE_IMPLICIT_BARRIER;
+  return name == "[omp taskwait]" ? OTF2_REGION_ROLE_TASK_WAIT : OTF2_REGION_ROLE_CRITICAL;
 }
 
 } // namespace
@@ -90,14 +90,14 @@ std::pair<OTF2_RegionRole, OTF2_Paradigm> roleOf(const Region &region) {
   case FunctionKind::Mpi:
     return {roleOfMpiCall(region.name), OTF2_PARADIGM_MPI};
   case FunctionKind::OpenMp: // Only its name tells which construct it is.
-if (region.name.find("[for ") != std::string::npos)
-return {OTF2_REGION_ROLE_LOOP, OTF2_PARADIGM_OPENMP};
-return {region.name.find("[task ") != std::string::npos ? OTF2_REGION_ROLE_TASK
+    if (region.name.find("[for ") != std::string::npos)
+      return {OTF2_REGION_ROLE_LOOP, OTF2_PARADIGM_OPENMP};
+    return {region.name.find("[task ") != std::string::npos ? OTF2_REGION_ROLE_TASK
                                                             : OTF2_REGION_ROLE_PARALLEL,
             OTF2_PARADIGM_OPENMP};
   case FunctionKind::Wait:
-return {roleOfOpenMpWait(region.name), OTF2_PARADIGM_OPENMP};
-case FunctionKind::Placeholder:
+    return {roleOfOpenMpWait(region.name), OTF2_PARADIGM_OPENMP};
+  case FunctionKind::Placeholder:
     return {OTF2_REGION_ROLE_ARTIFICIAL, OTF2_PARADIGM_MEASUREMENT_SYSTEM};
   default:
     return {OTF2_REGION_ROLE_CODE, OTF2_PARADIGM_USER};
