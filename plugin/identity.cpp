@@ -25,11 +25,6 @@ const PrefixMap &hostPrefixMap() {
   return map;
 }
 
-bool isStandardName(StringRef name) {
-  return llvm::any_of(std::array{"std::", "__gnu_", "__cxxabiv1::", "__pstl::", "__gthread"},
-                      [&](StringRef prefix) { return name.starts_with(prefix); });
-}
-
 /// The demangler tells which C++20 module a name belongs to: `w::Tank@waves.core::fill`.
 std::string withoutModules(StringRef text) {
   const auto isInName = [](char c) { return isWordCharacter(c) || !llvm::isASCII(c); };
@@ -55,11 +50,26 @@ struct Names {
   bool isConstructorOrDestructor = false;
 };
 
+/// LLVM 19 cannot read the parameters of some generic lambdas, so this tries with `...` for them.
+/// The demangler points into `text`.
+bool parseFunction(llvm::ItaniumPartialDemangler &demangler, std::string &text) {
+  constexpr int mostTries = 32;
+  const bool isLocal = text.starts_with("_ZZ");
+  std::size_t end = text.size();
+  for (int tries = 0; demangler.partialDemangle(text.c_str()); ++tries) {
+    end = text.rfind('E', end - 1);
+    if (!isLocal || end == std::string::npos || tries == mostTries)
+      return false;
+    text.replace(end + 1, std::string::npos, "vz");
+  }
+  return demangler.isFunction();
+}
+
 Names demangle(StringRef symbol) {
   const std::string plain = withoutCloneSuffix(symbol).str();
   llvm::ItaniumPartialDemangler demangler;
-  if (!symbol.starts_with("_Z") || demangler.partialDemangle(plain.c_str()) ||
-      !demangler.isFunction())
+  std::string parsed = plain;
+  if (!symbol.starts_with("_Z") || !parseFunction(demangler, parsed))
     return {.name = plain, .signature = plain};
   return {.name = takeBuffer(demangler.getFunctionName(nullptr, nullptr)),
           .signature = takeBuffer(demangler.finishDemangle(nullptr, nullptr)),
@@ -112,6 +122,11 @@ std::optional<Identity> identify(const llvm::Function &function, const SystemHea
                                                          : withoutCloneSuffix(symbol),
                          function.hasLocalLinkage() ? hashOfPlace(result) : 0);
   return identity;
+}
+
+bool isStandardName(std::string_view name) {
+  return llvm::any_of(std::array{"std::", "__gnu_", "__cxxabiv1::", "__pstl::", "__gthread"},
+                      [&](StringRef prefix) { return name.starts_with(prefix); });
 }
 
 std::string recordedPath(std::string_view path) { return hostPrefixMap().mappedPath(path); }

@@ -25,6 +25,8 @@ std::optional<Identity> identify(const llvm::Function &function);
 std::optional<Identity> identify(const llvm::Function &function, const SystemHeaders &headers,
                                  std::string_view directory);
 
+bool isStandardName(std::string_view name);
+
 /// What the program may record of an absolute path, given the compile's -ffile-prefix-map.
 std::string recordedPath(std::string_view path);
 

@@ -1,5 +1,7 @@
 #include "common/abi/abi.h"
 #include "common/text/error.h"
+#include "plugin/call_sites.h"
+#include "plugin/device_calls.h"
 #include "plugin/folding.h"
 #include "plugin/heap.h"
 #include "plugin/identity.h"
@@ -52,11 +54,11 @@ void probeEnds(llvm::Function &function, std::uint64_t id) {
       insertProbe({Probe::End, id}, *block.getTerminator());
 }
 
-std::vector<SelectedFunction> select(Module &module) {
+SelectedCode select(Module &module) {
   const Filter filter = loadFilter(module);
   std::string matchedRules(filter.ruleCount() <= abi::mostRulesTracked ? filter.ruleCount() : 0,
                            '0');
-  std::vector<SelectedFunction> selected = selectFunctions(module, filter, matchedRules);
+  SelectedCode selected = selectCode(module, filter, matchedRules);
   if (!matchedRules.empty())
     emitFilterUsage(module, filter, matchedRules);
   return selected;
@@ -67,7 +69,7 @@ Triviality judge(Module &module, FunctionAnalyses &analyses, ArrayRef<SelectedFu
   FunctionSet counted;
   for (const SelectedFunction &entry : selected) {
     all.insert(entry.code);
-    if (entry.keeping != Keeping::UnlessTrivial)
+    if (entry.keeping >= Keeping::Counted)
       counted.insert(entry.code);
   }
   return judgeFunctions(module, analyses, all, counted);
@@ -86,16 +88,17 @@ void giveLocations(Module &module, const FunctionSet &probed) {
 void probeFunctions(Module &module, FunctionAnalyses &analyses, bool isOptimising) {
   announceResolvers(module);
   watchProcessCalls(module);
-  const std::vector<SelectedFunction> selected = select(module);
+  const auto [selected, calls] = select(module);
   if (any_of(module,
              [](const llvm::Function &code) { return code.getName().starts_with("__kmpc_"); }))
     for_each(selected, nameWorksharingLoops);
   const Triviality verdicts = isOptimising ? judge(module, analyses, selected) : Triviality();
   FunctionSet probed;
   for (const SelectedFunction &entry : selected)
-    if (!verdicts.trivial.contains(entry.code))
+    if (entry.keeping != Keeping::Folded && !verdicts.trivial.contains(entry.code))
       probed.insert(entry.code);
   giveLocations(module, probed);
+  probeCalls(calls);
 
   SmallVector<FoldedIds::Entry> folded;
   for (const SelectedFunction &entry : selected) {
@@ -111,6 +114,8 @@ void probeFunctions(Module &module, FunctionAnalyses &analyses, bool isOptimisin
       traceArguments(code);
     if (entry.isUntiedTask)
       announceTaskPart(code);
+    if (entry.isPartOfCall)
+      takeBackCount(code);
     if (code.isPresplitCoroutine()) {
       deferCoroutine(entry);
       continue;
@@ -122,6 +127,7 @@ void probeFunctions(Module &module, FunctionAnalyses &analyses, bool isOptimisin
   }
   FoldedIds::store(module, folded);
   keepRecords(module);
+  attachToDeviceLibraries(module);
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "plugin/selection.h"
 
-#include "plugin/identity.h"
+#include "plugin/device_calls.h"
+#include "plugin/kernels.h"
 #include "plugin/llvm_compat.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -41,8 +42,13 @@ OutlinedBody outlinedBodyOf(const CallBase &call) {
   return {};
 }
 
-/// Names each region after the function in whose text it stands, at any depth of nesting.
-void selectOpenMpBodies(const SelectedFunction &opener, std::vector<SelectedFunction> &selected) {
+/// Names each region after the function in whose text it stands, at any depth of nesting. Those of
+/// a library are hidden, and so give the workers' time to the code that called it.
+void selectOpenMpBodies(const Candidate &opener, std::vector<SelectedFunction> &selected) {
+  Declarations declarations{.hidden = true};
+  if (opener.selected && !opener.kernel)
+    declarations = {.eventClass = opener.selected->declarations.eventClass,
+                    .hidden = opener.selected->declarations.hidden};
   SmallVector<llvm::Function *> pending{opener.code};
   SmallPtrSet<llvm::Function *, 8> seen;
   unsigned count = 0;
@@ -62,16 +68,17 @@ void selectOpenMpBodies(const SelectedFunction &opener, std::vector<SelectedFunc
       ++count;
       const unsigned line = call->getDebugLoc() ? call->getDebugLoc().getLine() : 0;
       Function body = partOf(
-          opener.function,
+          opener.identity.function,
           (construct + (line != 0 ? " at line " : " ") + Twine(line != 0 ? line : count)).str());
+      if (opener.kernel)
+        body.name = body.signature = opener.kernel->name;
       body.kind = FunctionKind::OpenMp;
       body.symbol = code->getName();
       body.line = line;
       selected.push_back({.code = code,
                           .function = std::move(body),
                           .keeping = Keeping::Counted,
-                          .declarations{.eventClass = opener.declarations.eventClass,
-                                        .hidden = opener.declarations.hidden},
+                          .declarations = declarations,
                           .isUntiedTask = isUntied});
     }
 }
@@ -94,6 +101,52 @@ bool callsNextVariant(const llvm::Function &function) {
          });
 }
 
+struct FilterJudge {
+  const Filter &filter;
+  std::string_view unit;
+  std::string &matchedRules;
+
+  Candidate candidateOf(llvm::Function &code, Identity identity) {
+    Candidate candidate{.code = &code, .identity = std::move(identity)};
+    const FilterSubject subject = consider(candidate.identity);
+    const Selection selection = filter.select(subject);
+    if (!selection.selected)
+      return candidate;
+    const Function &function = candidate.identity.function;
+    Keeping keeping = selection.keepIfTrivial ? Keeping::Timed : Keeping::UnlessTrivial;
+    if (function.name == "main" || code.hasFnAttribute(Attribute::NoInline))
+      keeping = Keeping::Counted;
+    candidate.isSelected = true;
+    candidate.isNamedByFilter = selection.keepIfTrivial;
+    candidate.selected = {&code, function, keeping, filter.declarations(subject)};
+    return candidate;
+  }
+
+  /// A call goes with its caller, unless a rule excludes it.
+  bool keeps(SelectedCall &call) {
+    const Identity identity{.function = call.function, .hasLineTable = true};
+    const FilterSubject subject = consider(identity);
+    const Selection selection = filter.select(subject);
+    call.declarations = filter.declarations(subject);
+    call.isTimed |= selection.keepIfTrivial;
+    return selection.selected || selection.line == 0;
+  }
+
+  FilterSubject consider(const Identity &identity) {
+    const Function &function = identity.function;
+    const FilterSubject subject{.name = function.name,
+                                .signature = function.signature,
+                                .symbol = function.symbol,
+                                .file = identity.hasLineTable ? function.file : std::string_view(),
+                                .unit = unit,
+                                .isSystem = identity.isSystem};
+    if (!matchedRules.empty())
+      for (const std::uint32_t rule : filter.matchingRules(subject))
+        matchedRules[rule] = '1';
+    return subject;
+  }
+};
+
 } // namespace
 
 bool canInstrument(const llvm::Function &function) {
@@ -104,37 +157,26 @@ bool canInstrument(const llvm::Function &function) {
 
 void leaveIntact(llvm::Function &function) { function.addFnAttr(intactAttribute); }
 
-std::vector<SelectedFunction> selectFunctions(Module &module, const Filter &filter,
-                                              std::string &matchedRules) {
+SelectedCode selectCode(Module &module, const Filter &filter, std::string &matchedRules) {
+  FilterJudge judge{filter, module.getSourceFileName(), matchedRules};
+  Candidates candidates;
+  for (llvm::Function &code : module)
+    if (canInstrument(code) && !code.hasFnAttribute(Attribute::NoProfile))
+      if (std::optional<Identity> identity = identify(code); identity && !callsNextVariant(code))
+        candidates.add(judge.candidateOf(code, std::move(*identity)));
+
+  SelectedCode selected{.calls = collapseKernels(candidates)};
+  append_range(selected.calls, selectDeviceCalls(module, candidates));
+  erase_if(selected.calls, [&](SelectedCall &call) { return !judge.keeps(call); });
+
   const bool usesOpenMp = any_of(module, [](const llvm::Function &function) {
     return function.getName().starts_with("__kmpc_");
   });
-  std::vector<SelectedFunction> selected;
-  for (llvm::Function &code : module) {
-    std::optional<Identity> identity = canInstrument(code) ? identify(code) : std::nullopt;
-    if (!identity || callsNextVariant(code) || code.hasFnAttribute(Attribute::NoProfile))
-      continue;
-    Function &function = identity->function;
-    const FilterSubject subject{.name = function.name,
-                                .signature = function.signature,
-                                .symbol = function.symbol,
-                                .file = identity->hasLineTable ? function.file : std::string_view(),
-                                .unit = module.getSourceFileName(),
-                                .isSystem = identity->isSystem};
-    if (!matchedRules.empty())
-      for (const std::uint32_t rule : filter.matchingRules(subject))
-        matchedRules[rule] = '1';
-    const Selection selection = filter.select(subject);
-    if (!selection.selected)
-      continue;
-    Keeping keeping = selection.keepIfTrivial ? Keeping::Timed : Keeping::UnlessTrivial;
-    if (function.name == "main" || code.hasFnAttribute(Attribute::NoInline))
-      keeping = Keeping::Counted;
-    Declarations declarations = filter.declarations(subject);
-    SelectedFunction entry{&code, std::move(function), keeping, std::move(declarations)};
-    if (usesOpenMp)
-      selectOpenMpBodies(entry, selected);
-    selected.push_back(std::move(entry));
+  for (Candidate &candidate : candidates.all()) {
+    if (usesOpenMp && (candidate.isSelected || candidate.identity.isSystem))
+      selectOpenMpBodies(candidate, selected.functions);
+    if (candidate.selected)
+      selected.functions.push_back(std::move(*candidate.selected));
   }
   return selected;
 }

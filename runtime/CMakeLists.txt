@@ -12,11 +12,12 @@ find_path(OMPT_INCLUDE_DIR omp-tools.h NO_CMAKE_FIND_ROOT_PATH
           PATHS ${debianHeaders})
 if(OMPT_INCLUDE_DIR)
   # Last, since the directory holds Clang's own standard headers too.
-  set_source_files_properties(sources/openmp_tool.cpp PROPERTIES COMPILE_OPTIONS -idirafter${OMPT_INCLUDE_DIR})
+  set_source_files_properties(sources/openmp_tool.cpp sources/openmp_target.cpp
+                              PROPERTIES COMPILE_OPTIONS -idirafter${OMPT_INCLUDE_DIR})
 else()
   message(WARNING "Without omp-tools.h, OpenMP workers get call trees of their own. Install LLVM's "
                   "OpenMP library (libomp-19-dev), or set OMPT_INCLUDE_DIR.")
-  list(FILTER sources EXCLUDE REGEX openmp_tool)
+  list(FILTER sources EXCLUDE REGEX /sources/openmp_)
 endif()
 add_library(tickwood-runtime OBJECT ${sources})
 target_link_libraries(tickwood-runtime PUBLIC tickwood-common)
@@ -69,6 +70,10 @@ if(MPI_C_FOUND)
   add_subdirectory(mpi)
   add_subdirectory(mpe)
   set(mpiInput " AS_NEEDED(libtickwood-mpi.so)")
+endif()
+
+if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(cuda)
 endif()
 
 # What -ltickwood finds. Only a program that calls MPI loads the MPI part.

@@ -195,6 +195,10 @@ inline constexpr std::string_view stdThreadStarting = "tickwood_std_thread_start
 inline constexpr std::string_view taskPart = "tickwood_task_part";
 /// void(const char *name), just before a worksharing loop starts.
 inline constexpr std::string_view openMpLoop = "tickwood_openmp_loop";
+/// void(dlopen), before each call that may start CUDA.
+inline constexpr std::string_view usesCuda = "tickwood_uses_cuda";
+/// NVTX's InitializeInjectionNvtx2.
+inline constexpr std::string_view attachToNvtx = "tickwood_attach_to_nvtx";
 inline constexpr std::string_view object = "tickwood_object";       // void(ObjectSite *, change)
 inline constexpr std::string_view arguments = "tickwood_arguments"; // void(ArgumentSite *, values)
 

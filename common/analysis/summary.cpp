@@ -1,5 +1,6 @@
 #include "common/analysis/summary.h"
 
+#include "common/analysis/device_table.h"
 #include "common/analysis/display_names.h"
 #include "common/analysis/efficiency.h"
 #include "common/analysis/findings.h"
@@ -68,6 +69,8 @@ public:
     } else {
       writeTree();
       writeHottest();
+      if (const auto table = deviceTable(profile, options.names, minNameWidth * 2))
+        writeTable("Kernels on devices, and copies", *table);
       writeStages();
       writeImbalance();
     }

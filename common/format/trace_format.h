@@ -33,6 +33,23 @@ inline constexpr std::uint32_t largestBlock = 1 << 28;
 /// Holds definitions. Every other stream holds the events of one thread or fiber, or the counters.
 inline constexpr std::uint32_t definitionStream = 0;
 
+/// The work of one queue of a device is stored like a thread's, under a number that no thread has.
+struct DeviceQueue {
+  static constexpr std::uint32_t flag = 1U << 31;
+  static constexpr unsigned queueBits = 24;
+  static constexpr std::uint32_t queueMask = (1U << queueBits) - 1;
+
+  std::uint32_t device;
+  std::uint32_t queue;
+
+  [[nodiscard]] std::uint32_t asThread() const {
+    return flag | (device << queueBits) | (queue & queueMask);
+  }
+  static DeviceQueue of(std::uint32_t thread) {
+    return {(thread & ~flag) >> queueBits, thread & queueMask};
+  }
+};
+
 /// The values are stored, so new ones go at the end. Ranks are those of MPI_COMM_WORLD.
 /// Version 1 lacks the fields in brackets.
 enum class EventKind : std::uint8_t {

@@ -1,5 +1,6 @@
 #include "common/model/symbols.h"
 
+#include "common/model/kernels.h"
 #include "common/text/hash.h"
 #include "common/text/paths.h"
 
@@ -150,7 +151,7 @@ private:
     const Function &row = profile.functions[function];
     // A worksharing loop has no code of its own, and so no symbol but its name.
     return row.kind == FunctionKind::Region || row.kind == FunctionKind::Stage ||
-           (row.kind == FunctionKind::OpenMp && row.symbol == row.name);
+           isKernelLabel(row) || (row.kind == FunctionKind::OpenMp && row.symbol == row.name);
   }
 
   /// Returns the path at which the chain goes on, and sets `next` to where it does.

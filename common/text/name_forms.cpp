@@ -222,7 +222,8 @@ std::string symbolDigest(std::string_view symbol) {
 
 TaggedName TaggedName::split(std::string_view text) {
   const std::size_t open = text.ends_with(']') ? text.rfind(" [") : std::string_view::npos;
-  if (open == std::string_view::npos)
+  // `step [for_all at main.cpp:8]` is all name.
+  if (open == std::string_view::npos || text.find(" at ", open) != std::string_view::npos)
     return {.name = text};
   return {.name = text.substr(0, open), .tag = text.substr(open + 2, text.size() - open - 3)};
 }

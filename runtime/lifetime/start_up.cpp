@@ -11,6 +11,9 @@
 #include "runtime/output/symbols.h"
 #include "runtime/sampling/sampler.h"
 #include "runtime/sources/blocking_calls.h"
+#include "runtime/sources/device_time.h"
+#include "runtime/sources/kernel_rows.h"
+#include "runtime/sources/kokkos_tool.h"
 #include "runtime/sources/objects.h"
 #include "runtime/sources/openmp_waits.h"
 #include "runtime/sources/rank_waits.h"
@@ -135,6 +138,10 @@ void startServices() {
   for (Observer *observer : {&watchSignals(), &sampler(), &tracing::start(), &objectCounter(),
                              &rankWaits(), &openmp::teamWaits(), &snapshots()})
     addObserver(*observer);
+  // In this order, since the second moves paths that the first looks for.
+  addObserver(deviceTime());
+  addObserver(kernelRows());
+  attachToKokkos();
 
   Redirections redirections{{dlclose, watchedDlclose}};
   for (const auto add : {addSignalRedirections, addEndingRedirections, addForkRedirections,

@@ -104,6 +104,8 @@ void addThreads(Profile &profile, const std::vector<BinaryHistory::Mapping> &pre
 
 Profile collectProfile(std::string_view ending) {
   Process &state = process();
+  if (ending.empty())
+    notify(&Observer::flushLibraries);
   notify(&Observer::flush);
   if (tickwood_thread.lapDue != ThreadState().lapDue)
     endLap();

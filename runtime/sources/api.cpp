@@ -32,16 +32,6 @@ struct ScopeNames : RecordPart {
   std::map<FunctionKind, std::map<std::string, const Routine *, std::less<>>> routines;
 };
 
-const Routine &scopeNamed(ThreadRecord &record, FunctionKind kind, std::string_view name) {
-  auto &routines = record.part<ScopeNames>().routines;
-  if (const auto ofKind = routines.find(kind); ofKind != routines.end())
-    if (const auto known = ofKind->second.find(name); known != ofKind->second.end())
-      return *known->second;
-  const RuntimeScope scope;
-  const std::lock_guard lock(process().mutex);
-  return *(routines[kind][std::string(name)] = &process().functions.scopeNamed(kind, name));
-}
-
 void begin(FunctionKind kind, std::string_view name) {
   ThreadRecord &record = currentRecord();
   beginScope(record, scopeNamed(record, kind, name));
@@ -89,6 +79,20 @@ void noteSwitched(Process &state, const std::vector<const Routine *> &copies) {
 }
 
 } // namespace
+
+const Routine &scopeNamed(ThreadRecord &record, FunctionKind kind, std::string_view name) {
+  auto &routines = record.part<ScopeNames>().routines;
+  if (const auto ofKind = routines.find(kind); ofKind != routines.end())
+    if (const auto known = ofKind->second.find(name); known != ofKind->second.end())
+      return *known->second;
+  const RuntimeScope scope;
+  const std::lock_guard lock(process().mutex);
+  return *(routines[kind][std::string(name)] = &process().functions.scopeNamed(kind, name));
+}
+
+void endInnermostScope(const Routine &scope) {
+  endInnermost([&](const Routine &open) { return &open == &scope; });
+}
 
 void beginRegion(std::string_view name) { begin(FunctionKind::Region, name); }
 

@@ -31,12 +31,13 @@ using Word = long;
 
 constinit NamedDescriptor anyWait("[off]", FunctionKind::Placeholder, abi::Waits);
 
-/// Those of MPI and of an idle OpenMP worker are part of what surrounds them.
+/// Those of MPI, CUDA and an idle OpenMP worker are part of what surrounds them.
 [[gnu::noinline]] bool isWorthTiming() {
   const LivePath *path = guest.isInRuntime ? nullptr : pathAt(tickwood_thread.position.cursor);
   const ThreadRecord *record = tickwood_thread.record();
   return path != nullptr && record != nullptr && path->parent != nullptr &&
-         path != record->borrowed && path->routine->functionKind != FunctionKind::Mpi;
+         path != record->borrowed && path->routine->functionKind != FunctionKind::Cuda &&
+         path->routine->functionKind != FunctionKind::Mpi;
 }
 
 [[gnu::noinline]] void tickBeforeIdling(Word seconds) {

@@ -3,6 +3,7 @@
 
 #include "runtime/hooks/full_hooks.h"
 #include "runtime/sources/openmp_loops.h"
+#include "runtime/sources/openmp_target.h"
 #include "runtime/sources/openmp_waits.h"
 #include "runtime/trace/events.h"
 
@@ -187,6 +188,7 @@ int initialize(ompt_function_lookup_t lookUp, int /*device*/, ompt_data_t * /*to
   on(ompt_callback_implicit_task, erased<implicitTask>(implicitTask));
   on(ompt_callback_task_create, erased<taskCreate>(taskCreate));
   on(ompt_callback_task_schedule, erased<taskSchedule>(taskSchedule));
+  watchOpenMpTargets(on);
   return 1;
 }
 

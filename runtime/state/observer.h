@@ -33,6 +33,8 @@ public:
 
   /// Before a profile is taken, to hand over anything that is still under way.
   virtual void flush() {}
+  /// Likewise, but only where the thread cannot be in a signal handler.
+  virtual void flushLibraries() {}
   /// Adds to the profile of this process. With both of its mutexes held.
   virtual void collect(Profile & /*profile*/) {}
   /// Inside MPI_Finalize, on every rank. May add lines for the job's summary.

@@ -71,6 +71,11 @@ private:
         lane.kind = Lane::Calls;
         lane.thread = stream.thread - 1;
         lane.name = fmt::format("thread {}", lane.thread);
+        if ((stream.thread & DeviceQueue::flag) != 0) {
+          const auto [device, queue] = DeviceQueue::of(stream.thread);
+          lane.name = fmt::format("GPU {}, stream {}", device, queue);
+          lane.isDevice = true;
+        }
         if (const unsigned others = streamsOfThread[stream.thread]++; others > 0)
           lane.name += fmt::format(", stack {}", others + 1);
       }

@@ -62,7 +62,9 @@ private:
   static std::string tagOf(const Lane &lane) {
     return fmt::format("[{}{}{}] ", lane.process->rank,
                        lane.process->isForked ? fmt::format("/{}", lane.process->pid) : "",
-                       lane.thread != 0 ? fmt::format(".{}", lane.thread) : "");
+                       lane.isDevice      ? " " + lane.name
+                       : lane.thread != 0 ? fmt::format(".{}", lane.thread)
+                                          : "");
   }
 
   void print(Moment at, std::string_view verb, std::string_view name, Details details) {

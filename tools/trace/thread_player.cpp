@@ -99,7 +99,10 @@ void ThreadPlayer::enter() {
                                 std::span(next.fields).subspan(1, next.fieldCount - 1));
     stream.advance();
   }
-  const bool isSlice = !isMark && !playback.catalogue.recording.functions[function].hidden;
+  const Function &named = playback.catalogue.recording.functions[function];
+  // A worker has no caller that could stand for a hidden region.
+  const bool isWholeWork = named.kind == FunctionKind::OpenMp && calls.empty();
+  const bool isSlice = !isMark && (!named.hidden || isWholeWork);
   calls.push_back({isSlice ? function : noRegion, playback.stages[function]});
   if (calls.back().stage != noRegion)
     states.begin(StateLanes::Scope, calls.back().stage, at.time);

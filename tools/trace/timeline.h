@@ -36,6 +36,7 @@ struct Lane {
   Kind kind;
   std::uint32_t thread;
   std::string name;
+  bool isDevice = false;
 };
 
 struct Meter {
