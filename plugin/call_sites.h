@@ -2,6 +2,9 @@
 
 #include "plugin/selection.h"
 
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/StringRef.h>
+
 // A call can have a row of its own, whatever it calls. It is made to look as if it had been inlined
 // from a function of that name, so it is counted like any inlined copy and the code stays as it is.
 

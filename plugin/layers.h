@@ -3,6 +3,7 @@
 #include "plugin/selection.h"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/StringRef.h>
 
 namespace llvm {
 class Instruction;
