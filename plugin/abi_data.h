@@ -14,8 +14,9 @@ public:
   template <typename Structure> void append(const Structure &structure) {
     static_assert(std::has_unique_object_representations_v<Structure>, "it must have no padding");
     lastStart = words.size() * sizeof(Word);
-    llvm::append_range(
-        words, std::bit_cast<std::array<Word, sizeof(Structure) / sizeof(Word)>>(structure));
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the structure may be one word.
+    using Words = std::array<Word, sizeof(Structure) / sizeof(Word)>;
+    llvm::append_range(words, std::bit_cast<Words>(structure));
   }
 
   /// Points the abi::Relative at `offset` in the latest structure to `target`, unless that is null.

@@ -26,6 +26,29 @@ bool needsCursor(const Instruction &instruction, const TargetLibraryInfo &librar
          call->getCalledFunction()->getName().starts_with("_Z");
 }
 
+using CallsByBlock = DenseMap<const BasicBlock *, SmallVector<Instruction *>>;
+constexpr std::uint32_t unknownCopy = ~std::uint32_t{0};
+
+/// The copy at which the cursor is as each block starts, or `unknownCopy`.
+DenseMap<const BasicBlock *, std::uint32_t>
+cursorsAtTop(const llvm::Function &body, CallsByBlock &calls, const Copies &copies) {
+  DenseMap<const BasicBlock *, std::uint32_t> atTop{{&body.getEntryBlock(), 0}};
+  for (SmallVector<const BasicBlock *> pending{&body.getEntryBlock()}; !pending.empty();) {
+    const BasicBlock *block = pending.pop_back_val();
+    const std::uint32_t atBottom =
+        calls.contains(block) ? copies.of(*calls[block].back()) : atTop[block];
+    for (const BasicBlock *next : successors(block)) {
+      const auto [entry, isNew] = atTop.try_emplace(next, next->isEHPad() ? unknownCopy : atBottom);
+      const bool differs = entry->second != atBottom && entry->second != unknownCopy;
+      if (differs)
+        entry->second = unknownCopy;
+      if (isNew || differs)
+        pending.push_back(next);
+    }
+  }
+  return atTop;
+}
+
 } // namespace
 
 BodyPlan::BodyPlan(llvm::Function &body, Copies &copies, const TargetLibraryInfo &libraryInfo)
@@ -73,8 +96,7 @@ void BodyPlan::addTerm(std::uint32_t counter, const CallInst &probe) {
 
 // A call leaves the cursor where it was, so the cursor moves only where the caller may change.
 void BodyPlan::planCursorMoves(const TargetLibraryInfo &libraryInfo) {
-  constexpr std::uint32_t unknown = ~std::uint32_t{0};
-  DenseMap<const BasicBlock *, SmallVector<Instruction *>> calls;
+  CallsByBlock calls;
   bool copiesCall = false;
   for (BasicBlock &block : body)
     for (Instruction &instruction : block)
@@ -85,27 +107,13 @@ void BodyPlan::planCursorMoves(const TargetLibraryInfo &libraryInfo) {
   if (!copiesCall)
     return;
 
-  DenseMap<const BasicBlock *, std::uint32_t> atTop{{&body.getEntryBlock(), 0}};
-  for (SmallVector<const BasicBlock *> pending{&body.getEntryBlock()}; !pending.empty();) {
-    const BasicBlock *block = pending.pop_back_val();
-    const std::uint32_t atBottom =
-        calls.contains(block) ? copies.of(*calls[block].back()) : atTop[block];
-    for (const BasicBlock *next : successors(block)) {
-      const auto [entry, isNew] = atTop.try_emplace(next, next->isEHPad() ? unknown : atBottom);
-      const bool differs = entry->second != atBottom && entry->second != unknown;
-      if (differs)
-        entry->second = unknown;
-      if (isNew || differs)
-        pending.push_back(next);
-    }
-  }
-
+  const auto atTop = cursorsAtTop(body, calls, copies);
   for (const BasicBlock &block : body) {
     std::uint32_t current = atTop.lookup(&block);
     for (Instruction *call : calls.lookup(&block)) {
       // A catch first puts the cursor back at the body.
       if (cast<CallBase>(call)->getCalledOperand()->getName() == "__cxa_begin_catch")
-        current = unknown;
+        current = unknownCopy;
       if (const std::uint32_t copy = copies.of(*call); std::exchange(current, copy) != copy)
         cursorMoves.push_back({call, siteOf(copy)});
     }

@@ -1,3 +1,6 @@
+# The runtime sees the structures of common/abi/ through types of its own.
+add_compile_options(-fno-strict-aliasing)
+
 # The runtime lives inside other people's programs. It carries a private copy of the C++ library,
 # which allocates from a private heap, and exports only its own C symbols.
 

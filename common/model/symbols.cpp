@@ -26,6 +26,9 @@ std::string libraryName(std::string_view path) {
                                          : std::string(name.substr(0, name.find(".so")));
 }
 
+/// A C++ function that has gone on into the C library is not that library's.
+bool isCpp(std::string_view name) { return name.find("::") != std::string_view::npos; }
+
 /// What the answers say about one unresolved spot.
 struct Meaning {
   struct Step {
@@ -39,7 +42,7 @@ struct Meaning {
   /// Where a body starts that had not moved the cursor.
   std::size_t calleeStart = 0;
   Spot spot; ///< Without its line, which depends on how much of the chain has rows.
-  /// The body's own code, of which nothing is known.
+  /// Nothing is known of the body's own code.
   bool lacksLines = false;
 };
 
@@ -93,11 +96,12 @@ private:
 
     Spot &spot = meaning.spot;
     const bool isOutside = caller != &at && at.frames.empty();
-    meaning.lacksLines = caller == &at && at.frames.empty();
+    meaning.lacksLines = caller != nullptr && caller->frames.empty();
     if (isOutside) {
       // Libraries keep their inner names to themselves, and users know the one that they called.
       const bool wasCalled = caller != nullptr && !caller->callee.empty() &&
-                             (raw.caller.binary != raw.address.binary || at.symbol.empty());
+                             (at.symbol.empty() || (raw.caller.binary != raw.address.binary &&
+                                                    isCpp(caller->callee) == isCpp(at.symbol)));
       const auto binary = profile.binaries.find(raw.address.binary);
       spot.library = binary != profile.binaries.end() ? libraryName(binary->second.path) : "";
       spot.outside = spot.library == "Tickwood" ? "measuring"
@@ -135,7 +139,7 @@ private:
           for (auto step = chain.rbegin(); step != chain.rend() && isFolded(step->function); ++step)
             foldedSeconds[step->function] += time.seconds;
           if (meaning->second.lacksLines)
-            withoutLines[profile.spots[time.spot].address.binary] += time.seconds;
+            withoutLines[profile.spots[time.spot].caller.binary] += time.seconds;
         }
       }
     for (const auto &[binary, seconds] : withoutLines)
@@ -143,15 +147,16 @@ private:
         profile.run.addNote(
             std::string(baseName(profile.binaries[binary].path)) +
             " has no usable line tables, so there are no lines, and the time of short inlined "
-            "functions "
-            "is in their callers. Build it through tickwood cc, and do not strip it.");
+            "functions is in their callers. Build it through tickwood cc, and do not strip it.");
   }
 
+  /// A row that has no code of the program's own.
   [[nodiscard]] bool isScope(FunctionIndex function) const {
     const Function &row = profile.functions[function];
     // A worksharing loop has no code of its own, and so no symbol but its name.
     return row.kind == FunctionKind::Region || row.kind == FunctionKind::Stage ||
-           isKernelLabel(row) || (row.kind == FunctionKind::OpenMp && row.symbol == row.name);
+           row.kind == FunctionKind::Io || isKernelLabel(row) ||
+           (row.kind == FunctionKind::OpenMp && row.symbol == row.name);
   }
 
   /// Returns the path at which the chain goes on, and sets `next` to where it does.

@@ -18,6 +18,8 @@ struct Guest {
   bool isEnding = false;
   /// What the outermost RuntimeScope will restore.
   std::uint64_t programsMask = 0;
+  /// From when that scope's time counts as the cost of measuring.
+  Ticks busySince = 0;
   /// The runtime's stack in this thread, which is also its signal stack unless it has another.
   char *stack = nullptr;
 };
@@ -79,7 +81,7 @@ public:
 
   RuntimeScope(RuntimeScope &&other) noexcept
       : isOutermost(std::exchange(other.isOutermost, false)), savedErrno(other.savedErrno),
-        floats(other.floats), start(other.start) {}
+        floats(other.floats) {}
 
   [[gnu::always_inline]] ~RuntimeScope() {
     if (!isOutermost)
@@ -105,13 +107,15 @@ private:
         ~(signalBit(SIGSEGV) | signalBit(SIGBUS) | signalBit(SIGILL) | signalBit(SIGFPE) |
           signalBit(SIGTRAP) | signalBit(SIGSYS));
     const std::uint64_t blocked = allButFaults;
-    start = clock::hasStarted ? clock::now() : 0;
+    const Ticks start = clock::hasStarted ? clock::now() : 0;
     systemCall(SYS_rt_sigprocmask, SIG_BLOCK, &blocked, &guest.programsMask, sizeof blocked);
+    guest.busySince = start;
     guest.isInRuntime = true;
   }
 
   [[gnu::always_inline]] void leave() const {
     const std::uint64_t mask = guest.programsMask;
+    const Ticks start = guest.busySince;
     __atomic_fetch_add(&ticksInRuntime, start != 0 ? elapsed(start, clock::now()) : 0,
                        __ATOMIC_RELAXED);
     guest.isInRuntime = false;
@@ -121,7 +125,6 @@ private:
   bool isOutermost;
   int savedErrno = 0;
   FloatState floats;
-  Ticks start = 0;
 };
 
 /// Drops the SIGPIPE or SIGXFSZ that the runtime's own failed write has raised. Needs a

@@ -60,9 +60,9 @@ public:
 private:
   /// A copy that has only ever been off is filtered out.
   [[nodiscard]] bool hasRow(const Routine &routine) const {
-    return routine.function != unnamedFunction &&
-           !(routine.kind == Routine::Copy && routine.isOff &&
-             record.partIfAny<IgnoredCalls>() == nullptr);
+    const bool isFilteredOut = routine.kind == Routine::Copy && routine.isOff &&
+                               record.partIfAny<IgnoredCalls>() == nullptr;
+    return routine.function != unnamedFunction && !isFilteredOut;
   }
 
   [[nodiscard]] double seconds(Ticks ticks) const {

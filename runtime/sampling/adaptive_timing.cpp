@@ -83,7 +83,7 @@ bool shouldOnlyCount(ThreadRecord &record, LivePath &path) {
     path.untilReview = 16 * callsPerReview;
     return false;
   }
-  Budget &budget = record.part<Budget>();
+  auto &budget = record.part<Budget>();
   if (path.calls + path.timed.count == 0) {
     if (budget.spend(newPathCost))
       return false;

@@ -77,6 +77,8 @@ void endLap() {
   const Lap ended = lap;
   const double secondsPerTick = clock::secondsPerTick();
   readClocks(secondsPerTick);
+  // Reading the processor time lets the kernel run other tasks, which is no cost of measuring.
+  guest.busySince = lap.start;
   const double seconds =
       (static_cast<double>(elapsed(ended.start, lap.start)) * secondsPerTick) -
       (static_cast<double>(elapsed(ended.processorTime, lap.processorTime)) * 1e-9);

@@ -22,7 +22,7 @@ namespace {
 constexpr std::uint64_t fastFrom = 250'000'000;
 constexpr std::uint64_t fastUntil = 2'250'000'000;
 constexpr std::uint64_t fastPeriod = 797'000;
-constexpr double timerSampleCost = 3e-6;
+constexpr double timerSampleCost = 5e-6;
 constexpr double fastSampleCost = 12e-6;
 
 // The kernel's names for the calling thread's time, as its ticks count it.

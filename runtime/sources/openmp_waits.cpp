@@ -122,7 +122,7 @@ void blameThreads() {
   Instants instants;
   for (ThreadRecord *record : process().records.all()) {
     std::unique_lock lock(record->tree.mutex);
-    Teams *teams = record->partIfAny<Teams>();
+    auto *teams = record->partIfAny<Teams>();
     const Activity *activity = record->partIfAny<TeamActivity>();
     if (teams == nullptr || activity == nullptr || !activity->hasStarted())
       continue;
@@ -156,7 +156,7 @@ class TeamWaits final : public Observer {
     ProcessDetail &detail = profile.processes.front();
     for (ThreadRecord *record : process().records.all()) {
       const std::lock_guard lock(record->tree.mutex);
-      const Teams *teams = record->partIfAny<Teams>();
+      const auto *teams = record->partIfAny<Teams>();
       if (teams != nullptr && record->threadNumber == detail.threads.front().number)
         detail.teamSize = std::max(detail.teamSize, teams->largest.get());
     }

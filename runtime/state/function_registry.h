@@ -82,7 +82,7 @@ private:
   Routine &addRoutine(Routine::Kind kind, FunctionIndex function);
   const Routine &copyOf(const abi::FunctionRecord &record);
   BodyLayout readLayout(const abi::Layout *layout);
-  [[nodiscard]] bool isOff(FunctionIndex function) const;
+  [[nodiscard]] bool isOff(FunctionIndex index) const;
   void setKey(const Binding &binding);
   std::vector<const Routine *> setActive(Names &inactive, std::string_view name, bool isActive);
 

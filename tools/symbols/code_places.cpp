@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <regex>
 #include <unordered_set>
 
 #include <cxxabi.h>
@@ -134,8 +135,12 @@ std::string readableSymbol(std::string_view symbol) {
       plain.starts_with("_Z") ? ::abi::__cxa_demangle(plain.c_str(), nullptr, nullptr, nullptr)
                               : nullptr,
       std::free);
-  if (demangled == nullptr)
-    return plain;
+  if (demangled == nullptr) {
+    // The C library has a variant of such functions as memcpy for each kind of processor.
+    static const std::regex variant("__(\\w+?)_(sse|ssse3|avx|evex|erms|fma|simd|sve|generic)\\w*");
+    std::smatch parts;
+    return std::regex_match(plain, parts, variant) ? parts[1] : plain;
+  }
   const std::string_view signature = demangled.get();
   std::size_t end = signature.rfind(')');
   for (int depth = 0; end < signature.size(); --end)

@@ -34,8 +34,8 @@ void answerFor(const Binary &binary, std::span<const CodeAddress> addresses,
     }
     try {
       addSourcePlaces(file, answers);
-    } catch (
-        const Error &) { // NOLINT(bugprone-empty-catch): the profile notes that lines are missing.
+    } catch (const Error &) { // NOLINT(bugprone-empty-catch)
+      // The profile notes that lines are missing.
     }
   }
   std::ranges::move(answers, std::back_inserter(result.answers));
