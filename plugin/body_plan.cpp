@@ -30,8 +30,8 @@ using CallsByBlock = DenseMap<const BasicBlock *, SmallVector<Instruction *>>;
 constexpr std::uint32_t unknownCopy = ~std::uint32_t{0};
 
 /// The copy at which the cursor is as each block starts, or `unknownCopy`.
-DenseMap<const BasicBlock *, std::uint32_t>
-cursorsAtTop(const llvm::Function &body, CallsByBlock &calls, const Copies &copies) {
+DenseMap<const BasicBlock *, std::uint32_t> cursorsAtTop(const llvm::Function &body,
+                                                         CallsByBlock &calls, Copies &copies) {
   DenseMap<const BasicBlock *, std::uint32_t> atTop{{&body.getEntryBlock(), 0}};
   for (SmallVector<const BasicBlock *> pending{&body.getEntryBlock()}; !pending.empty();) {
     const BasicBlock *block = pending.pop_back_val();
