@@ -68,11 +68,9 @@ public:
         charges, outcome,
         [&](const Charge &charge) {
           const Culprit culprit = culpritOf(charge.function, /*isThread=*/false);
-          return lateness(fmt::format("rank {}", culprit.rank), "ranks",
-                          culprit.seconds / charge.seconds);
+          return latenessOfRank(culprit.rank, culprit.seconds / charge.seconds);
         },
-        lateness(fmt::format("rank {}", load.caused.maxRank), "ranks",
-                 ratio(load.caused.max, load.caused.sum)));
+        latenessOfRank(load.caused.maxRank, ratio(load.caused.max, load.caused.sum)));
   }
 
   void addSerialCode() {
@@ -176,6 +174,15 @@ private:
                          100 * share);
     worst.front() = static_cast<char>(worst.front() - 'a' + 'A');
     return worst + " is the slowest: ";
+  }
+
+  /// Where work is graded, many ranks cause waiting, and yet one of them sets the pace.
+  [[nodiscard]] std::string latenessOfRank(std::uint32_t rank, double share) const {
+    const RankSpread &work = load.outsideMpi;
+    const bool setsPace =
+        rank == work.maxRank &&
+        work.max - perRank(work.sum, totals) > culpritShare * ratio(load.caused.sum, load.threads);
+    return lateness(fmt::format("rank {}", rank), "ranks", setsPace ? 1 : share);
   }
 
   /// Each sentence is a start, a subject and an outcome.
