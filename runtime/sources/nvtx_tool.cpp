@@ -4,6 +4,8 @@
 #include "runtime/sources/labels.h"
 #include "runtime/state/process.h"
 
+#include <bit>
+
 namespace tickwood::runtime {
 namespace {
 
@@ -47,7 +49,7 @@ private:
   void encode(const wchar_t *wide) {
     std::size_t size = 0;
     for (; wide != nullptr && *wide != 0 && size + 4 <= bytes.size(); ++wide) {
-      const auto code = static_cast<std::uint32_t>(*wide);
+      const auto code = std::bit_cast<std::uint32_t>(*wide);
       const int following = int{code >= 0x80} + int{code >= 0x800} + int{code >= 0x10000};
       bytes[size++] = static_cast<char>(
           following == 0 ? code : (0xff80 >> following) | (code >> (6 * following)));
