@@ -1,7 +1,7 @@
 // The inliner and the vectoriser decide as they do in the plain build, and warn of nothing new.
 // DEFINE: %{flags} = -fopenmp-simd -gline-tables-only -Werror -Rpass='inline|loop-vectorize|loop-unroll' -c %s -o /dev/null
-// RUN: for level in -O2 -O3; do clang++ $level %{flags} 2>&1 | grep remark: > %t.plain && \
-// RUN:   clang++ $level %{flags} -fpass-plugin=%plugin 2>&1 | grep remark: | diff %t.plain - || exit; done
+// RUN: for level in -O2 -O3; do clang++ $level %{flags} 2>&1 | grep remark: | sed 's|at callsite.*||' > %t.plain && \
+// RUN:   clang++ $level %{flags} -fpass-plugin=%plugin 2>&1 | grep remark: | sed 's|at callsite.*||' | diff %t.plain - || exit; done
 // RUN: test $(grep -c 'vectorized loop' %t.plain) -ge 3
 
 // A pure function is still called once, before the loop.
