@@ -1,6 +1,7 @@
 #include "common/analysis/display_names.h"
 
 #include "common/analysis/queries.h"
+#include "common/model/kernels.h"
 #include "common/text/name_forms.h"
 #include "common/text/paths.h"
 #include "common/text/text.h"
@@ -127,6 +128,11 @@ public:
   Speller(const Function &function, std::size_t limit) : function(function), limit(limit) {}
 
   [[nodiscard]] std::string plain() const {
+    // The place of a launch is what tells it from its neighbours, so it is never cut.
+    if (const std::size_t place = function.name.rfind(" [");
+        isLaunch(function) && place != notFound)
+      return Speller({.name = function.name.substr(0, place)}, limit).plain() +
+             printable(function.name.substr(place));
     std::string name = tidyName(TemplateArguments::Drop);
     const std::size_t length = name.size();
     name = withFewerScopes(std::move(name), length, limit);
@@ -154,9 +160,10 @@ public:
   }
 
 private:
-  /// The name of a region or stage is the user's own text, and not C++.
+  /// The name of a region, stage or label is the user's own text, and not C++.
   [[nodiscard]] std::string tidyName(TemplateArguments arguments) const {
-    return function.kind == FunctionKind::Region || function.kind == FunctionKind::Stage
+    return function.kind == FunctionKind::Region || function.kind == FunctionKind::Stage ||
+                   isKernelLabel(function)
                ? printable(function.name)
                : shortName(function.name, arguments);
   }

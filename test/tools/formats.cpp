@@ -6,7 +6,7 @@
 // RUN: env TICKWOOD_OUTPUT=b.tickwood ./app slow 2>/dev/null
 // SUMMARY: Stages
 // SUMMARY: 1 Setup
-// SUMMARY: Measuring cost
+// SUMMARY: Profile: {{.*}}a.tickwood
 
 // RUN: tickwood report --stage Setup a.tickwood --names full | FileCheck %s --check-prefix=STAGE
 // RUN: not tickwood report --rank 3 a.tickwood 2>&1 | FileCheck %s --check-prefix=RANK

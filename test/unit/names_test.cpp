@@ -123,5 +123,16 @@ TEST(DisplayNames, StayShortAndDistinctWhateverTheNames) {
     EXPECT_LE(name.size(), 120U);
 }
 
+TEST(DisplayNames, KeepThePlaceOfALaunch) {
+  FunctionTable table;
+  Function launch =
+      declared("solver::hydro::Level::advanceWithAVeryLongName [forAll at advance_level.cpp:320]");
+  launch.kind = FunctionKind::Kernel;
+  const std::vector<FunctionIndex> all{table.add(launch)};
+  EXPECT_TRUE(displayNames(table, all, all, 30)
+                  .front()
+                  .ends_with("LongName [forAll at advance_level.cpp:320]"));
+}
+
 } // namespace
 } // namespace tickwood
