@@ -9,6 +9,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from harness.attribution import PERF, overlap
 from harness.bench import Bench, Job, Program, sources
@@ -74,13 +75,23 @@ def code_bytes(job: Job) -> int:
     return sum(map(int, re.findall(r"^\.text\S* +(\d+)", sections, re.MULTILINE)))
 
 
+def self_seconds_by_symbol(report: dict[str, Any]) -> dict[str, float]:
+    """Rows with no symbol of their own, such as kernels and folded functions, join their caller."""
+    symbols = {function["id"]: function["symbol"] for function in report["functions"]
+               if function["calls"] and function["kind"] not in ("kernel", "io")}
+    seconds: dict[str, float] = defaultdict(float)
+    pending = [(node, "") for node in report["tree"]]
+    while pending:
+        node, caller = pending.pop()
+        symbol = symbols.get(node["id"], caller)
+        seconds[symbol] += node["self"]
+        pending += [(child, symbol) for child in node.get("children", ())]
+    return seconds
+
+
 def agreement(bench: Bench, jobs: dict[Tool, Job]) -> str:
-    self_seconds: dict[str, float] = defaultdict(float)
-    for function in bench.reported_functions(jobs[TICKWOOD]):
-        if function["calls"]:
-            self_seconds[function["symbol"]] += function["self"]
     try:
-        return f"{overlap(self_seconds, jobs[PERF]):.0%}"
+        return f"{overlap(self_seconds_by_symbol(bench.report(jobs[TICKWOOD])), jobs[PERF]):.0%}"
     except (BenchError, FileNotFoundError) as error:
         warn(f"no comparison with perf (it needs root, or kernel.perf_event_paranoid=2): {error}")
         return NOT_MEASURED
