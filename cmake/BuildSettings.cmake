@@ -35,6 +35,8 @@ link_libraries(Threads::Threads ${CMAKE_DL_LIBS} rt)
 
 if(TICKWOOD_SANITIZE)
   add_compile_options(-fsanitize=${TICKWOOD_SANITIZE} -fno-sanitize-recover=all -g)
+  # The runtime calls signal handlers and the C library as the kernel and the ABI do, whatever their type.
+  add_compile_options($<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
   add_link_options(-fsanitize=${TICKWOOD_SANITIZE})
 endif()
 

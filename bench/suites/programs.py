@@ -106,7 +106,7 @@ def on_a_busy_core(bench: Bench, jobs: dict[Tool, Job]) -> str:
                       for _ in range(min(bench.options.repeat, 3))]
         finally:
             rival.kill()
-    return ratio(*map(min, zip(*rounds, strict=True)))
+    return ratio(min(hooked for hooked, _ in rounds), min(plain for _, plain in rounds))
 
 
 def run(bench: Bench) -> Iterator[Table]:

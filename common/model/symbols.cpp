@@ -29,6 +29,15 @@ std::string libraryName(std::string_view path) {
 /// A C++ function that has gone on into the C library is not that library's.
 bool isCpp(std::string_view name) { return name.find("::") != std::string_view::npos; }
 
+/// Libraries keep their inner names to themselves, and users know the one that they called.
+std::string outsideName(const Spot &raw, const SymbolAnswer &at, const SymbolAnswer *caller) {
+  if (caller != nullptr && !caller->callee.empty() &&
+      (at.symbol.empty() ||
+       (raw.caller.binary != raw.address.binary && isCpp(caller->callee) == isCpp(at.symbol))))
+    return caller->callee;
+  return at.symbol.empty() ? std::string(noSymbol) : at.symbol;
+}
+
 /// What the answers say about one unresolved spot.
 struct Meaning {
   struct Step {
@@ -98,17 +107,9 @@ private:
     const bool isOutside = caller != &at && at.frames.empty();
     meaning.lacksLines = caller != nullptr && caller->frames.empty();
     if (isOutside) {
-      // Libraries keep their inner names to themselves, and users know the one that they called.
-      const bool wasCalled = caller != nullptr && !caller->callee.empty() &&
-                             (at.symbol.empty() || (raw.caller.binary != raw.address.binary &&
-                                                    isCpp(caller->callee) == isCpp(at.symbol)));
       const auto binary = profile.binaries.find(raw.address.binary);
       spot.library = binary != profile.binaries.end() ? libraryName(binary->second.path) : "";
-      spot.outside = spot.library == "Tickwood" ? "measuring"
-                     : wasCalled                ? caller->callee
-                                                : at.symbol;
-      if (spot.outside.empty())
-        spot.outside = noSymbol;
+      spot.outside = spot.library == "Tickwood" ? "measuring" : outsideName(raw, at, caller);
     }
     if (raw.isInKernel && spot.library != "Tickwood") {
       spot.library = "kernel";

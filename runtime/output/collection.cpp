@@ -70,6 +70,20 @@ std::uint64_t addSpot(Profile &profile, const Samples::Place &place,
   return id;
 }
 
+/// Without hooks, nothing says when a library's helper thread is idle, so only its samples count.
+void dropIdleTime(CallTree &tree, const FunctionTable &functions) {
+  for (PathIndex path = 1; path < tree.size(); ++path)
+    if (functions[tree[path].function].name == uninstrumentedName) {
+      Metrics &metrics = tree.metrics(path);
+      double sampled = 0;
+      for (const SpotTime &time : metrics.spots)
+        sampled += time.seconds;
+      metrics.counters.take(Counter::OffCpu, metrics.counters[Counter::OffCpu] -
+                                                 metrics.counters[Counter::Preempted]);
+      metrics.self = std::min(metrics.self, sampled);
+    }
+}
+
 void addThreads(Profile &profile, const std::vector<BinaryHistory::Mapping> &present) {
   Process &state = process();
   ProcessDetail &detail = profile.processes.front();
@@ -82,6 +96,8 @@ void addThreads(Profile &profile, const std::vector<BinaryHistory::Mapping> &pre
   std::map<std::uint32_t, CallTree> trees;
   for (ThreadRecord *record : state.records.all()) {
     RecordReading reading = readRecord(*record, secondsPerTick, spotOf);
+    if (state.options.preloadedFor != 0 && record->threadNumber != 0)
+      dropIdleTime(reading.tree, profile.functions);
     detail.overhead += (static_cast<double>(reading.entries) * entryCost) +
                        (static_cast<double>(reading.increments) * incrementCost) +
                        (static_cast<double>(reading.timedCalls) * profile.run.timedCallCost);
@@ -91,8 +107,8 @@ void addThreads(Profile &profile, const std::vector<BinaryHistory::Mapping> &pre
       entry->second.merge(reading.tree);
     if (record->tree.hasMergedCycles())
       profile.run.addNote("Many functions here call each other in turn, so their call paths were "
-                          "merged. Counts, callers and "
-                          "self times are as usual, but the totals of those functions are rough.");
+                          "merged. Counts, callers and self times are as usual, but the totals of "
+                          "those functions are rough.");
   }
   for (auto &[number, tree] : trees)
     detail.threads.push_back({.number = number,

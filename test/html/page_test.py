@@ -259,7 +259,7 @@ class PageTest(unittest.TestCase):
 
     def test_findings_need_every_path(self):
         page.open("ring.html")
-        self.assertIn("Measuring cost", page.texts("#findings")[0])
+        self.assertIn("Parallel efficiency", page.texts("#findings")[0])
         page.open("cut.html")
         self.assertRegex(page.texts("#findings")[0], "^Self times include .* no findings.$")
 

@@ -3,6 +3,7 @@
 // REQUIRES: native
 // RUN: %fresh && clang -O2 -I%utils %s -o plain && tickwood run ./plain
 // RUN: %paths --that "f('spin')['self'] > 0.1 and report['threads'] == 2 and f('[not instrumented]')['calls'] == 2"
+// RUN: %paths --that "f('[not instrumented]')['self'] < report['wall_time']['max']"
 // RUN: tickwood cc clang -O2 -I%utils %s -o app && rm *.tickwood && tickwood run ./app
 // RUN: %paths --that "'[not instrumented]' not in functions and f('spin')['calls'] == 1"
 // RUN: rm *.tickwood && not tickwood run sh -c 'ls; ls; exit 3' && test $(ls *.tickwood | wc -l) = 1
@@ -14,6 +15,7 @@
 
 KEEP void *spin(void *unused) {
   SPIN(0.2);
+  SLEEP(0.2);
   return unused;
 }
 
