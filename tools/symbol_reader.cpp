@@ -27,9 +27,9 @@ std::string ask(const std::string &query) {
   const TemporaryFile input(std::tmpfile(), std::fclose);
   const TemporaryFile output(std::tmpfile(), std::fclose);
   if (input == nullptr || output == nullptr ||
-      std::fwrite(query.data(), 1, query.size(), input.get()) != query.size())
+      std::fwrite(query.data(), 1, query.size(), input.get()) != query.size() ||
+      std::fseek(input.get(), 0, SEEK_SET) != 0)
     return {};
-  std::rewind(input.get());
   std::string program =
       std::filesystem::canonical("/proc/self/exe").parent_path() / symbolReaderName;
   const std::array<char *, 2> arguments{program.data()};

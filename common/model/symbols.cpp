@@ -176,15 +176,16 @@ private:
     // The path may pass through timed copies that the address is not in, and through scopes.
     next = 1;
     bool isInChain = true;
-    for (auto function = inBody.rbegin(); function != inBody.rend(); ++function) {
-      if (!isScope(*function)) {
-        const auto step = std::ranges::find(chain.begin() + next, chain.end(), *function,
+    std::ranges::reverse(inBody);
+    for (const FunctionIndex function : inBody) {
+      if (!isScope(function)) {
+        const auto step = std::ranges::find(chain.begin() + next, chain.end(), function,
                                             &Meaning::Step::function);
         if (!(isInChain = isInChain && step != chain.end()))
           continue;
         next = step - chain.begin() + 1;
       }
-      body = tree.child(body, *function);
+      body = tree.child(body, function);
     }
     return body;
   }

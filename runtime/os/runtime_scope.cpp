@@ -30,7 +30,8 @@ void releaseRuntimeStack() {
   if (guest.stack == nullptr || sigaltstack(nullptr, &stack) != 0 ||
       (stack.ss_sp == guest.stack && sigaltstack(&none, nullptr) != 0))
     return;
-  systemCall(SYS_munmap, std::exchange(guest.stack, nullptr), runtimeStackSize);
+  // Through the C library, so that a sanitizer forgets this thread's use of the pages.
+  munmap(std::exchange(guest.stack, nullptr), runtimeStackSize);
 }
 
 bool tickwood_try(const Work &work) try {
