@@ -57,7 +57,9 @@ def describe(report, expressions=()):
     check_times(report)
     for expression in expressions:
         assert eval(expression, names_for(report)), f"{expression} fails for {json.dumps(report)}"
-    rows = sorted((path, node["calls"], node.get("open_frames")) for path, node in walk(report))
+    # Whether a thread blocks in the kernel for long depends on the machine.
+    rows = sorted((path, node["calls"], node.get("open_frames")) for path, node in walk(report)
+                  if path[-1] != "[blocked, not placed]")
     endings = sorted({process["ending"] for process in report["processes"]} - {""})
     lines = [" ".join(["profile", *endings])]
     for path, calls, is_open in rows:
