@@ -204,6 +204,9 @@ private:
       --tail;
     for (; next < chain.size(); ++next) {
       const FunctionIndex function = chain[next].function;
+      // What a folded function calls was counted below its caller, even if samples gave it a row.
+      if (next < tail && isFolded(function))
+        continue;
       const bool earnsRow = next >= tail && foldedSeconds[function] >= notableShare * wholeSeconds;
       const PathIndex child =
           earnsRow ? tree.child(path, function) : tree.findChild(path, function);
