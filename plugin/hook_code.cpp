@@ -14,8 +14,30 @@ namespace tickwood {
 using namespace llvm;
 
 namespace {
+
 constexpr std::int64_t cursorOffset = offsetof(abi::ThreadPosition, cursor);
+
+/// A jump to a hook. The linker's own would spoil registers as it binds, and an indirect call in
+/// each body would be more than the processor can predict.
+llvm::Function &relayTo(StringRef hook, Module &module) {
+  const std::string name = (hook + ".relay").str();
+  if (llvm::Function *known = module.getFunction(name))
+    return *known;
+  IRBuilder<> builder(module.getContext());
+  FunctionType *type = FunctionType::get(builder.getVoidTy(), false);
+  llvm::Function &relay = *llvm::Function::Create(type, GlobalValue::PrivateLinkage, name, module);
+  for (const auto attribute : {Attribute::Naked, Attribute::NoUnwind, Attribute::MinSize,
+                               Attribute::OptimizeForSize, Attribute::NoInline})
+    relay.addFnAttr(attribute);
+  relay.setUWTableKind(UWTableKind::Async);
+  builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", &relay));
+  builder.CreateCall(InlineAsm::get(type, ("jmpq *" + hook + "@GOTPCREL(%rip)").str(), "",
+                                    /*hasSideEffects=*/true));
+  builder.CreateUnreachable();
+  return relay;
 }
+
+} // namespace
 
 void HookCode::enter(Instruction &at, Constant &descriptor, bool usesBlock) {
   Type *pointer = builder.getPtrTy();
@@ -105,9 +127,9 @@ void HookCode::count(Instruction &at, std::uint32_t counter, Value *amount) {
 
 void HookCode::moveCursor(Instruction &at, std::uint32_t site) {
   builder.SetInsertPoint(&at);
-  Value *address = inBlock(abi::siteOffset(site));
-  Value *distance = load(builder.getInt64Ty(), address, offsetof(abi::Site, distance), Watched);
-  store(builder.CreatePtrAdd(address, distance), thread(), cursorOffset);
+  Value *distance = load(builder.getInt64Ty(), inBlock(abi::siteOffset(site)),
+                         offsetof(abi::Site, distance), Watched);
+  store(builder.CreatePtrAdd(block, distance), thread(), cursorOffset);
 }
 
 void HookCode::tellOfCopy(Instruction &at, std::uint32_t site, StringRef symbol) {
@@ -181,8 +203,8 @@ Value *HookCode::callPreserving(StringRef symbol, Value *argument) {
   // Hidden from the back end, the call leaves a leaf function without a stack frame.
   if (isX86()) {
     body.addFnAttr(Attribute::NoRedZone);
-    return assembly("callq *" + symbol + "@GOTPCREL(%rip)", "={r11},0,~{memory},~{flags}",
-                    argument);
+    return assembly("callq ${2:P}", "={r11},0,X,~{memory},~{flags}",
+                    {argument, &relayTo(symbol, *body.getParent())});
   }
   auto *hook =
       cast<llvm::Function>(body.getParent()

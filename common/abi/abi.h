@@ -12,15 +12,14 @@
 // A function that was inlined into a body is a copy. Copies have no hooks. They count their calls
 // in the body's Block, of which each call path has its own:
 //
-//   block->counters[n] += 1;                     a copy starts, with all that run whenever it does
-//   thread.cursor = &site + site.distance;       before a call from a copy, so that it is the
-//   caller if (!site.isCountedOnly) tickwood_enter_copy(&site);   around a copy that is worth
-//   timing
+//   as a copy starts:             block->counters[n] += 1;
+//   before a call from a copy:    thread.cursor = block + site.distance;
+//   around a copy worth timing:   if (!site.isCountedOnly) tickwood_enter_copy(&site);
 
 namespace tickwood::abi {
 
 /// Raise it with any change to this file. The runtime refuses code of another version.
-inline constexpr std::uint32_t version = 2;
+inline constexpr std::uint32_t version = 3;
 
 /// The distance from the start of the structure that holds it, so that loading relocates nothing.
 /// 0 stands for null.
@@ -121,7 +120,7 @@ struct CallCell {
 /// to itself until the runtime has found the copy's.
 struct Site {
   void *noPath;
-  std::int64_t distance;
+  std::int64_t distance; ///< From the block.
   bool isCountedOnly;
   std::uint64_t forRuntime;
 };

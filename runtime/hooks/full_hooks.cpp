@@ -58,8 +58,10 @@ void settleCursor(ThreadRecord &record) {
 }
 
 void endLapIfDue() {
-  if (clock::now() >= tickwood_thread.lapDue)
-    endLap();
+  if (clock::now() < tickwood_thread.lapDue)
+    return;
+  const RuntimeScope scope;
+  endLap();
 }
 
 /// Returns whether the call is to be timed.
@@ -140,6 +142,7 @@ void fullExit(Token token) {
     return;
   }
   if ((token & releasesRecordBit) != 0) {
+    const RuntimeScope scope;
     const std::lock_guard lock(process().mutex);
     retire(process().records.vacate());
     return;

@@ -7,7 +7,8 @@
 
 namespace tickwood::runtime {
 
-// These need a RuntimeScope. `stack` is the program's stack pointer.
+// These need a RuntimeScope, unless an exit only settles scopes. `stack` is the program's stack
+// pointer.
 
 Token fullEnter(abi::Descriptor &descriptor, std::uintptr_t code, std::uintptr_t stack);
 void fullExit(Token token);

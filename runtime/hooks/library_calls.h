@@ -67,7 +67,7 @@ inline void endCall(Token token) { abi::exitInline(abiPosition(), token, tickwoo
 inline void addTo(Counter counter, std::uint64_t amount) {
   const LivePath *path = tickwood_thread.position.cursor->path;
   if (path != nullptr && path->counters != nullptr)
-    (*path->counters)[static_cast<std::size_t>(counter)] += amount;
+    path->count(counter, amount);
   else
     tickwood_count(counter, amount);
 }

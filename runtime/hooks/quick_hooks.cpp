@@ -36,7 +36,7 @@ struct KnownPaths {
 
 /// Each region or stage makes the sites around it forget their paths.
 LivePath *knownPathOf(Site &site) {
-  if (site.distance != 0)
+  if (static_cast<void *>(site.target()) != &site)
     return site.target()->path;
   const Block &block = site.block();
   KnownPaths paths;
@@ -103,10 +103,13 @@ Token tickwood_warm_enter(abi::Descriptor &descriptor, std::uintptr_t code) {
 
 Token tickwood_warm_exit(Token token) {
   ThreadPosition &position = tickwood_thread.position;
+  const auto exitFully = [=] { fullExit(token); };
   if ((token & abi::timedBit) == 0 && position.top->site == nullptr)
     position.cursor = reinterpret_cast<Strip *>(token);
+  else if (position.top->isOverlay) // As in the API call that made it, no signal need be blocked.
+    tickwood_try_on_stack(workOf(exitFully), nullptr);
   else if (!hasBufferIfTraced() || quickExit(token, tickwood_thread.events, anyClock) == 0)
-    inRuntime([=] { fullExit(token); });
+    inRuntime(exitFully);
   return token;
 }
 

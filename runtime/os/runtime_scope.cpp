@@ -7,6 +7,7 @@ namespace tickwood::runtime {
 
 constinit thread_local Guest guest;
 constinit Ticks ticksInRuntime = 0;
+constinit char *spareStacks[8]{};
 
 void discardWriteSignals() {
   const std::uint64_t signals = (signalBit(SIGPIPE) | signalBit(SIGXFSZ)) & ~guest.programsMask;
@@ -30,8 +31,12 @@ void releaseRuntimeStack() {
   if (guest.stack == nullptr || sigaltstack(nullptr, &stack) != 0 ||
       (stack.ss_sp == guest.stack && sigaltstack(&none, nullptr) != 0))
     return;
-  // Through the C library, so that a sanitizer forgets this thread's use of the pages.
-  munmap(std::exchange(guest.stack, nullptr), runtimeStackSize);
+  char *left = std::exchange(guest.stack, nullptr);
+  for (char *&spare : spareStacks)
+    if ((left = __atomic_exchange_n(&spare, left, __ATOMIC_ACQ_REL)) == nullptr)
+      return;
+  // Through the C library, so that a sanitizer forgets the use of the pages.
+  munmap(left, runtimeStackSize);
 }
 
 bool tickwood_try(const Work &work) try {

@@ -31,6 +31,8 @@ struct Guest {
 [[gnu::visibility("hidden")]] extern constinit Ticks ticksInRuntime;
 
 inline constexpr std::size_t runtimeStackSize = 256 << 10;
+/// Left by threads that have ended, since a new one costs more than all the rest of a start.
+[[gnu::visibility("hidden")]] extern constinit char *spareStacks[8];
 
 constexpr std::uint64_t signalBit(int signal) { return std::uint64_t{1} << (signal - 1); }
 
@@ -133,9 +135,12 @@ void discardWriteSignals();
 
 /// Null if there is no memory for it. Needs a RuntimeScope.
 [[gnu::always_inline]] inline char *runtimeStack() {
-  if (guest.stack == nullptr && !guest.isEnding)
-    guest.stack = static_cast<char *>(mapPages(runtimeStackSize));
-  return guest.stack;
+  if (guest.stack != nullptr || guest.isEnding)
+    return guest.stack;
+  for (char *&spare : spareStacks)
+    if ((guest.stack = __atomic_exchange_n(&spare, nullptr, __ATOMIC_ACQUIRE)) != nullptr)
+      return guest.stack;
+  return guest.stack = static_cast<char *>(mapPages(runtimeStackSize));
 }
 
 /// As a thread starts, unless it has a signal stack: so that the overflow of its own stack leaves a

@@ -2,6 +2,7 @@
 
 #include "runtime/hooks/library_calls.h"
 #include "runtime/os/files.h"
+#include "runtime/output/hook_cost.h"
 #include "runtime/output/record_reader.h"
 #include "runtime/sampling/laps.h"
 #include "runtime/sampling/sampler.h"
@@ -16,10 +17,6 @@
 
 namespace tickwood::runtime {
 namespace {
-
-// What the inline code takes, going by the benchmark's programs.
-constexpr double entryCost = 0.8e-9;
-constexpr double incrementCost = 0.2e-9;
 
 /// Not getrusage's figure, which can be that of the program that ran before an exec.
 double peakResidentBytes() {
@@ -70,20 +67,6 @@ std::uint64_t addSpot(Profile &profile, const Samples::Place &place,
   return id;
 }
 
-/// Without hooks, nothing says when a library's helper thread is idle, so only its samples count.
-void dropIdleTime(CallTree &tree, const FunctionTable &functions) {
-  for (PathIndex path = 1; path < tree.size(); ++path)
-    if (functions[tree[path].function].name == uninstrumentedName) {
-      Metrics &metrics = tree.metrics(path);
-      double sampled = 0;
-      for (const SpotTime &time : metrics.spots)
-        sampled += time.seconds;
-      metrics.counters.take(Counter::OffCpu, metrics.counters[Counter::OffCpu] -
-                                                 metrics.counters[Counter::Preempted]);
-      metrics.self = std::min(metrics.self, sampled);
-    }
-}
-
 void addThreads(Profile &profile, const std::vector<BinaryHistory::Mapping> &present) {
   Process &state = process();
   ProcessDetail &detail = profile.processes.front();
@@ -95,16 +78,12 @@ void addThreads(Profile &profile, const std::vector<BinaryHistory::Mapping> &pre
   };
   std::map<std::uint32_t, CallTree> trees;
   for (ThreadRecord *record : state.records.all()) {
-    RecordReading reading = readRecord(*record, secondsPerTick, spotOf);
-    if (state.options.preloadedFor != 0 && record->threadNumber != 0)
-      dropIdleTime(reading.tree, profile.functions);
-    detail.overhead += (static_cast<double>(reading.entries) * entryCost) +
-                       (static_cast<double>(reading.increments) * incrementCost) +
-                       (static_cast<double>(reading.timedCalls) * profile.run.timedCallCost);
+    CallTree tree = readRecord(*record, secondsPerTick, spotOf);
+    detail.overhead += costOfHooks(*record, profile.run.timedCallCost);
     if (const auto [entry, isFirst] = trees.try_emplace(record->threadNumber); isFirst)
-      entry->second = std::move(reading.tree);
+      entry->second = std::move(tree);
     else
-      entry->second.merge(reading.tree);
+      entry->second.merge(tree);
     if (record->tree.hasMergedCycles())
       profile.run.addNote("Many functions here call each other in turn, so their call paths were "
                           "merged. Counts, callers and self times are as usual, but the totals of "

@@ -1,5 +1,6 @@
 #include "runtime/output/record_reader.h"
 
+#include "runtime/state/process.h"
 #include "runtime/tree/copy_counts.h"
 
 #include <algorithm>
@@ -25,15 +26,15 @@ public:
     tree.reserve(places.size());
   }
 
-  RecordReading read() && {
+  CallTree read() && {
     readOpenFrames(record.position());
     readPaths();
     readCopies();
+    dropIdleTime();
     shareOutSamples();
     setBlockedTimeApart();
     finish();
-    reading.tree = std::move(tree);
-    return std::move(reading);
+    return std::move(tree);
   }
 
   // For CopyPlacer too.
@@ -67,6 +68,13 @@ private:
 
   [[nodiscard]] double seconds(Ticks ticks) const {
     return static_cast<double>(ticks) * secondsPerTick;
+  }
+
+  /// Without hooks, nothing says when a library's helper thread is idle.
+  [[nodiscard]] bool hidesIdleTime(const LivePath &path) const {
+    return record.threadNumber != 0 && path.is(Routine::Body) &&
+           path.routine->functionKind == FunctionKind::Placeholder &&
+           process().functions.inUse()[path.routine->function].name == uninstrumentedName;
   }
 
   [[nodiscard]] double secondsOf(const LivePath &path, Counter counter) const {
@@ -131,10 +139,6 @@ private:
       const double self = measured[path.index] += seconds(path.timed.self);
       if (calls + path.timed.count == 0 && self == 0 && path.counters == nullptr)
         continue;
-      reading.entries += calls;
-      reading.timedCalls += path.timed.count;
-      for (std::uint32_t counter = 0; counter < path.routine->layout.counterCount; ++counter)
-        reading.increments += std::min<std::uint64_t>(path.block->counter(counter), 4 * calls);
       Metrics metrics{.calls = calls,
                       .self = self,
                       .timed = durationsOf(path.timed, secondsPerTick),
@@ -174,8 +178,23 @@ private:
   }
 
   [[nodiscard]] double blockedIn(const LivePath &path) const {
+    if (hidesIdleTime(path))
+      return 0;
     return std::clamp(secondsOf(path, Counter::OffCpu) - secondsOf(path, Counter::Preempted), 0.0,
                       measured[path.index]);
+  }
+
+  void dropIdleTime() {
+    for (const LivePath &path : record.tree.paths())
+      if (Metrics *metrics = hidesIdleTime(path) ? metricsOf(&path) : nullptr) {
+        double busy = secondsOf(path, Counter::Preempted);
+        if (const auto *samples = record.partIfAny<Samples>())
+          for (const auto &[place, weight] : samples->places)
+            busy += place.timed == &path ? weight.seconds : 0;
+        metrics->self = measured[path.index] = std::min(busy, measured[path.index]);
+        Counters &counters = metrics->counters;
+        counters.take(Counter::OffCpu, counters[Counter::OffCpu] - counters[Counter::Preempted]);
+      }
   }
 
   /// The samples below a timed path share all of its own time but that in which it was blocked.
@@ -264,12 +283,11 @@ private:
   std::vector<const LivePath *> pending;
   std::map<PathIndex, std::vector<SpotTime>> spotsByPath;
   CallTree tree;
-  RecordReading reading;
 };
 
 } // namespace
 
-RecordReading readRecord(ThreadRecord &record, double secondsPerTick, const SpotOf &spotOf) {
+CallTree readRecord(ThreadRecord &record, double secondsPerTick, const SpotOf &spotOf) {
   return RecordReader(record, secondsPerTick, spotOf).read();
 }
 

@@ -43,11 +43,13 @@ constinit Next<size_t(void *)> nextUsableSize("malloc_usable_size");
 std::int64_t sizeOf(void *block) { return block != nullptr ? nextUsableSize(block) : 0; }
 
 void *allocated(void *block, size_t size, std::int64_t replacedBytes = 0) {
-  if (block != nullptr) {
-    const std::int64_t live = Process::liveHeapBytes += sizeOf(block) - replacedBytes;
-    tickwood_count(Counter::Allocations, 1);
-    tickwood_count(Counter::AllocatedBytes, size);
-    tickwood_count(Counter::HeapPeak, std::max<std::int64_t>(live, 0));
+  if (block == nullptr)
+    return block;
+  const std::int64_t live = Process::liveHeapBytes += sizeOf(block) - replacedBytes;
+  if (!guest.isInRuntime) {
+    addTo(Counter::Allocations, 1);
+    addTo(Counter::AllocatedBytes, size);
+    addTo(Counter::HeapPeak, std::max<std::int64_t>(live, 0));
   }
   return block;
 }

@@ -22,14 +22,16 @@ struct Site {
   std::uint32_t openFrames;
 
   [[gnu::always_inline]] Block &block() { return *reinterpret_cast<Block *>(this + sitesToBlock); }
-  /// The site itself, until it leads to a path.
-  [[gnu::always_inline]] Strip *target() {
-    return reinterpret_cast<Strip *>(reinterpret_cast<char *>(this) + distance);
-  }
+  /// The site itself, which has no path, until it leads to one.
+  [[gnu::always_inline]] inline Strip *target();
   [[gnu::always_inline]] void leadTo(LivePath &path) {
-    distance = reinterpret_cast<char *>(path.strip) - reinterpret_cast<char *>(this);
+    aimAt(path.strip);
     path.site = this;
   }
+  void leadNowhere() { aimAt(this); }
+
+private:
+  [[gnu::always_inline]] inline void aimAt(const void *strip);
 };
 
 static_assert(sizeof(Site) == sizeof(abi::Site) &&
@@ -53,6 +55,14 @@ struct Block {
                                                        abi::counterOffset(index));
   }
 };
+
+Strip *Site::target() {
+  return reinterpret_cast<Strip *>(reinterpret_cast<char *>(block().sites) + distance);
+}
+
+void Site::aimAt(const void *strip) {
+  distance = static_cast<const char *>(strip) - reinterpret_cast<char *>(block().sites);
+}
 
 /// Finds where a copy belongs below a context. Scopes stay, and so do the copies above them for as
 /// long as they are this copy's callers. With `start` and `finish` inlined into main, and a context

@@ -116,10 +116,12 @@ void CellTable::giveBlock(LivePath &path) {
   wordsTaken += words;
   auto *sites = reinterpret_cast<Site *>(
       &std::exchange(spareWords, spareWords.subspan(words))[layout.counterCount]);
-  for (std::uint32_t site = 0; site < siteCount; ++site)
-    sites[site].sitesToBlock = siteCount - site;
   path.block = new (sites + siteCount)
       Block{.context = &path, .layout = &layout, .sites = sites, .siteCount = siteCount};
+  for (std::uint32_t site = 0; site < siteCount; ++site) {
+    sites[site].sitesToBlock = siteCount - site;
+    sites[site].leadNowhere();
+  }
 }
 
 void CellTable::open(LivePath &caller, LivePath &callee) {

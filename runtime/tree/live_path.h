@@ -61,6 +61,12 @@ struct LivePath {
 
   [[gnu::always_inline]] bool is(Routine::Kind kind) const { return routine->kind == kind; }
 
+  /// Needs `counters`.
+  void count(Counter counter, std::uint64_t amount) const {
+    Relaxed<std::uint64_t> &value = (*counters)[static_cast<std::size_t>(counter)];
+    value = combined(counter, value.get(), amount);
+  }
+
   /// The path of the body whose code runs here: this one, but for copies and scopes.
   [[gnu::always_inline]] LivePath &host() {
     LivePath *path = this;

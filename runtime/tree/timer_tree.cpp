@@ -14,7 +14,7 @@ constinit LivePath *noCallees[1] = {&vacant};
 
 namespace {
 
-/// Cycles may have this many paths, and two for each of their edges, before paths are merged.
+/// Cycles may have this many paths, and one for each of their edges, before paths are merged.
 constexpr std::uint64_t sparePathsInCycles = 1024;
 
 constinit std::atomic<std::uint64_t> pathsInProcess = 0;
@@ -41,9 +41,11 @@ bool isRecursion(const LivePath &caller, const Routine &routine) {
 }
 
 /// Merging across a stage would move time to another.
-bool mayMerge(const Routine &routine) {
-  return routine.isInCycle && routine.kind == Routine::Body && !routine.isLandmark;
+bool isPlainBody(const Routine &routine) {
+  return routine.kind == Routine::Body && !routine.isLandmark;
 }
+
+bool mayMerge(const Routine &routine) { return routine.isInCycle && isPlainBody(routine); }
 
 /// The nearest path that does not satisfy `isInside`, leaving aside the copies in those that do.
 const LivePath *anchorOf(const LivePath *path, auto isInside) {
@@ -116,7 +118,7 @@ void TimerTree::rebase(Block &block, LivePath &context) {
     block.counter(counter) = 0;
   block.context = &context;
   for (Site &site : std::span(block.sites, block.siteCount)) {
-    site.distance = 0;
+    site.leadNowhere();
     site.isCountedOnly = false;
   }
 }
@@ -128,8 +130,7 @@ void TimerTree::count(LivePath &path, Counter counter, std::uint64_t amount) {
     if (path.counters == nullptr)
       path.counters = &allocate<PathCounters>();
   }
-  Relaxed<std::uint64_t> &value = (*path.counters)[static_cast<std::size_t>(counter)];
-  value = combined(counter, value.get(), amount);
+  path.count(counter, amount);
 }
 
 LivePath &TimerTree::place(LivePath &caller, const Routine &routine) {
@@ -141,16 +142,15 @@ LivePath &TimerTree::place(LivePath &caller, const Routine &routine) {
   if (anchor->routine == &pastCapRoutine || pathsInProcess >= maxPaths || isShortOfMemory())
     return placePastCap(caller, routine);
 
-  const bool closesCycle = isRecursion(caller, routine);
   const auto newPath = [&]() -> LivePath & {
-    return closesCycle ? shared(edge, caller, routine) : add(caller, routine);
+    return isRecursion(caller, routine) ? shared(edge, caller, routine) : add(caller, routine);
   };
   const LivePath *entry =
       anchorOf(&caller, [](const LivePath &path) { return mayMerge(*path.routine); });
-  if (!mayMerge(routine) || entry == &caller)
+  if (entry == &caller || !isPlainBody(routine))
     return newPath();
   LivePath *&first = firstInCycle[{entry, from, routine.key}];
-  if (first != nullptr && pathsInCycles > sparePathsInCycles + (2 * firstInCycle.size())) {
+  if (first != nullptr && pathsInCycles > sparePathsInCycles + firstInCycle.size()) {
     mergesCycles = first->isRecursive = true;
     return *first;
   }

@@ -18,8 +18,8 @@ namespace tickwood::runtime {
 ///
 /// A call therefore keeps its true caller, and the same set of functions above it, which is why
 /// inclusive times stay right. Where many functions call each other, those sets are too many to
-/// tell apart. Past a budget, a call within a cycle then keeps only its caller and the path from
-/// which the cycle was entered.
+/// tell apart. Past a budget, a call within or out of a cycle then keeps only its caller and the
+/// path from which the cycle was entered.
 class TimerTree {
 public:
   /// `maxPaths` is for all the trees of the process.
@@ -79,7 +79,7 @@ private:
   std::pmr::monotonic_buffer_resource memory{std::pmr::new_delete_resource()};
   std::pmr::deque<LivePath> pathList{&memory};
   std::pmr::map<Edge, LivePath *> sharedPaths{&memory};
-  /// The first path of each edge within a cycle. The anchor is outside the cycle.
+  /// The first path of each edge within or out of a cycle. The anchor is outside the cycle.
   std::pmr::map<Edge, LivePath *> firstInCycle{&memory};
   std::uint64_t pathsInCycles = 0;
   bool mergesCycles = false;

@@ -17,11 +17,11 @@ target triple = "x86_64-pc-linux-gnu"
 ; CHECK:      [[HIT:%.+]] = icmp eq ptr {{%.+}}, [[CALLER]]
 ; CHECK-NEXT: br i1 [[HIT]]
 ; CHECK:      add i64 {{%.+}}, 1
-; CHECK:      [[TIMED:%.+]] = call {{.*}}tickwood_enter{{.*}}(ptr [[DESCRIPTOR]])
+; CHECK:      [[TIMED:%.+]] = call {{.*}}(ptr [[DESCRIPTOR]]{{(, ptr @tickwood_enter.relay)?}})
 ; CHECK:      [[TOKEN:%.+]] = phi ptr [ [[CALLER]], {{.*}} [ [[TIMED]],
 ; CHECK-NEXT: %product = fmul
 ; CHECK:      store volatile ptr [[TOKEN]]
-; CHECK:      call {{.*}}tickwood_exit{{.*}}(ptr [[TOKEN]])
+; CHECK:      call {{.*}}(ptr [[TOKEN]]{{(, ptr @tickwood_exit.relay)?}})
 ; CHECK-NOT:  tickwood_e
 ; CHECK:      ret double %product
 define double @square(double %x) memory(none) {

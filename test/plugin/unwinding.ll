@@ -15,7 +15,7 @@ declare i32 @__gxx_personality_v0(...)
 ; CHECK:      ret void
 ; CHECK:      landingpad
 ; CHECK-NEXT:   cleanup
-; CHECK-NEXT: tickwood_exit{{.*}}(ptr [[TOKEN]])
+; CHECK-NEXT: (ptr [[TOKEN]], ptr @tickwood_exit.relay)
 ; CHECK-NEXT: resume
 define void @plainCall() {
   call void @mayThrow()

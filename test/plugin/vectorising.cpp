@@ -11,7 +11,7 @@ struct Vector {
 // CHECK:     tickwood_enter
 // CHECK-NOT: tickwood_enter
 // CHECK:     fmul <2 x double>
-// CHECK-NOT: call {{.*}}tickwood_enter
+// CHECK-NOT: call {{.*}}@tickwood_enter
 void scale(Vector vector, long size) {
   for (long index = 0; index < size; ++index)
     vector[index] *= 3;

@@ -1,0 +1,44 @@
+#include "runtime/output/hook_cost.h"
+
+#include <algorithm>
+#include <mutex>
+#include <numeric>
+
+namespace tickwood::runtime {
+namespace {
+
+// What the inline code takes, going by the benchmark's programs.
+constexpr double entryCost = 1.1e-9;
+constexpr double incrementCost = 0.2e-9;
+constexpr double cacheMissCost = 5e-9;
+
+/// The calls through all but as many cells as a first-level cache holds.
+std::uint64_t callsPastCache(std::vector<std::uint64_t> callsByCell) {
+  constexpr std::size_t cachedCells = (32 << 10) / sizeof(CallCell);
+  const auto uncached = callsByCell.begin() + std::min(cachedCells, callsByCell.size());
+  std::ranges::nth_element(callsByCell, uncached, std::greater{});
+  return std::reduce(uncached, callsByCell.end());
+}
+
+} // namespace
+
+double costOfHooks(ThreadRecord &record, double timedCallCost) {
+  const std::lock_guard lock(record.tree.mutex);
+  std::vector<std::uint64_t> callsByCell;
+  double seconds = 0;
+  for (const LivePath &path : record.tree.paths()) {
+    const std::uint64_t calls = path.is(Routine::Copy) ? 0 : callsOf(path);
+    std::uint64_t increments = 0;
+    // A counter after a loop grows by many at once.
+    for (std::uint32_t counter = 0; counter < path.routine->layout.counterCount; ++counter)
+      increments += std::min<std::uint64_t>(path.block->counter(counter), 4 * calls);
+    seconds += (static_cast<double>(calls) * entryCost) +
+               (static_cast<double>(increments) * incrementCost) +
+               (static_cast<double>(path.timed.count) * timedCallCost);
+    for (const CallCell *cell = path.cells; cell != nullptr; cell = cell->nextToSameCallee)
+      callsByCell.push_back(cell->calls);
+  }
+  return seconds + (static_cast<double>(callsPastCache(std::move(callsByCell))) * cacheMissCost);
+}
+
+} // namespace tickwood::runtime
