@@ -59,13 +59,19 @@ void HookCode::enter(Instruction &at, Constant &descriptor, bool usesBlock) {
 
   builder.SetInsertPoint(fast);
   Value *fastStrip = load(pointer, cell, offsetof(abi::CallCell, calleesStrip));
+  Value *fastBlock =
+      usesBlock ? load(pointer, cell, offsetof(abi::CallCell, calleesBlock)) : nullptr;
   store(fastStrip, isOptimised ? position : thread(), cursorOffset);
   Value *calls = load(word, cell, offsetof(abi::CallCell, calls), Watched);
   store(builder.CreateAdd(calls, builder.getInt64(1)), cell, offsetof(abi::CallCell, calls));
 
   builder.SetInsertPoint(slow);
   Value *slowToken = callPreserving(abi::symbol::enter, &descriptor);
-  Value *slowStrip = usesBlock ? load(pointer, thread(), cursorOffset, Watched) : nullptr;
+  Value *slowBlock = nullptr;
+  if (usesBlock) {
+    Value *strip = load(pointer, thread(), cursorOffset, Watched);
+    slowBlock = builder.CreatePtrAdd(strip, load(word, strip, offsetof(abi::Strip, blockDistance)));
+  }
   if (!isOptimised)
     store(slowToken, tokenValue, 0);
 
@@ -78,11 +84,8 @@ void HookCode::enter(Instruction &at, Constant &descriptor, bool usesBlock) {
   };
   if (isOptimised)
     tokenValue = either(caller, slowToken, "tickwood.token");
-  if (usesBlock) {
-    Value *strip = either(fastStrip, slowStrip, "tickwood.strip");
-    block = builder.CreatePtrAdd(strip, load(word, strip, offsetof(abi::Strip, blockDistance)),
-                                 "tickwood.block");
-  }
+  if (usesBlock)
+    block = either(fastBlock, slowBlock, "tickwood.block");
 }
 
 void HookCode::exit(Instruction &at) {

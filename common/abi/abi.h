@@ -114,6 +114,8 @@ struct CallCell {
   void *strip;
   std::uint64_t calls;
   void *calleesStrip;
+  /// That strip leads there too, but one load later.
+  void *calleesBlock;
 };
 
 /// Stands for a copy that makes calls or is timed. It starts like a Strip without a path, and leads

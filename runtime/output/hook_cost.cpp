@@ -8,8 +8,8 @@ namespace tickwood::runtime {
 namespace {
 
 // What the inline code takes, going by the benchmark's programs.
-constexpr double entryCost = 1.1e-9;
-constexpr double incrementCost = 0.2e-9;
+constexpr double entryCost = 1.5e-9;
+constexpr double incrementCost = 0.3e-9;
 constexpr double cacheMissCost = 5e-9;
 
 /// The calls through all but as many cells as a first-level cache holds.
@@ -35,8 +35,7 @@ double costOfHooks(ThreadRecord &record, double timedCallCost) {
     seconds += (static_cast<double>(calls) * entryCost) +
                (static_cast<double>(increments) * incrementCost) +
                (static_cast<double>(path.timed.count) * timedCallCost);
-    for (const CallCell *cell = path.cells; cell != nullptr; cell = cell->nextToSameCallee)
-      callsByCell.push_back(cell->calls);
+    forEachCellTo(path, [&](const CallCell &cell) { callsByCell.push_back(cell.calls); });
   }
   return seconds + (static_cast<double>(callsPastCache(std::move(callsByCell))) * cacheMissCost);
 }

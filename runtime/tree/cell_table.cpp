@@ -12,7 +12,8 @@ namespace tickwood::runtime {
 
 static_assert(offsetof(CallCell, strip) == offsetof(abi::CallCell, strip) &&
               offsetof(CallCell, calls) == offsetof(abi::CallCell, calls) &&
-              offsetof(CallCell, calleesStrip) == offsetof(abi::CallCell, calleesStrip));
+              offsetof(CallCell, calleesStrip) == offsetof(abi::CallCell, calleesStrip) &&
+              offsetof(CallCell, calleesBlock) == offsetof(abi::CallCell, calleesBlock));
 
 constinit Nowhere nowhere{};
 
@@ -72,11 +73,6 @@ std::uint64_t lengthOfStrip(const LivePath &path) {
   return path.stripHasCells ? reinterpret_cast<const StripHeader *>(path.strip)->length : 0;
 }
 
-void claim(CallCell &cell, LivePath &callee) {
-  cell.calleesStrip = callee.strip;
-  cell.nextToSameCallee = std::exchange(callee.cells, &cell);
-}
-
 void moveTo(LivePath &path, Strip &strip) {
   strip.path = &path;
   if (path.block != nullptr)
@@ -86,8 +82,7 @@ void moveTo(LivePath &path, Strip &strip) {
   path.strip = &strip;
   if (hasSite)
     path.site->leadTo(path);
-  for (CallCell *cell = path.cells; cell != nullptr; cell = cell->nextToSameCallee)
-    cell->calleesStrip = &strip;
+  forEachCellTo(path, [&](CallCell &cell) { cell.calleesStrip = &strip; });
 }
 
 } // namespace
@@ -106,22 +101,32 @@ Strip &CellTable::takeStrip() {
   return std::exchange(spareStrips, spareStrips.subspan(1)).front();
 }
 
+std::uint64_t *CellTable::takeWords(std::size_t count) {
+  if (spareWords.size() < count)
+    spareWords = blockChunks.take(std::max(count, nextChunkSize(wordsTaken)));
+  wordsTaken += count;
+  return std::exchange(spareWords, spareWords.subspan(count)).data();
+}
+
 void CellTable::giveBlock(LivePath &path) {
   const BodyLayout &layout = path.routine->layout;
   const auto siteCount = static_cast<std::uint32_t>(layout.copyOfSite.size());
   const std::size_t words =
       layout.counterCount + (((siteCount * sizeof(Site)) + sizeof(Block)) / sizeof(std::uint64_t));
-  if (spareWords.size() < words)
-    spareWords = blockChunks.take(std::max(words, nextChunkSize(wordsTaken)));
-  wordsTaken += words;
-  auto *sites = reinterpret_cast<Site *>(
-      &std::exchange(spareWords, spareWords.subspan(words))[layout.counterCount]);
+  auto *sites = reinterpret_cast<Site *>(takeWords(words) + layout.counterCount);
   path.block = new (sites + siteCount)
       Block{.context = &path, .layout = &layout, .sites = sites, .siteCount = siteCount};
   for (std::uint32_t site = 0; site < siteCount; ++site) {
     sites[site].sitesToBlock = siteCount - site;
     sites[site].leadNowhere();
   }
+}
+
+void CellTable::claim(CallCell &cell, LivePath &callee) {
+  callee.cells = new (takeWords(sizeof(CellLink) / sizeof(std::uint64_t)))
+      CellLink{.cell = &cell, .next = callee.cells};
+  cell.calleesStrip = callee.strip;
+  cell.calleesBlock = callee.block != nullptr ? callee.block->sites : nullptr;
 }
 
 void CellTable::open(LivePath &caller, LivePath &callee) {
@@ -145,9 +150,10 @@ void CellTable::retireStrip(LivePath &path) {
   moveTo(path, takeStrip());
   path.stripHasCells = false;
   for (const LivePath *callee : std::span(path.slots, path.mask + 1))
-    for (CallCell *cell = callee->cells; cell != nullptr; cell = cell->nextToSameCallee)
-      if (cell->strip == &old)
-        cell->strip = nullptr;
+    forEachCellTo(*callee, [&](CallCell &cell) {
+      if (cell.strip == &old)
+        cell.strip = nullptr;
+    });
   old = {.blockDistance = reinterpret_cast<std::int64_t>(&path) + RetiredStrip::tag};
 }
 
@@ -194,21 +200,18 @@ void timeAgain(LivePath &path) {
   path.isCountedOnly = false;
   if (path.site != nullptr)
     path.site->isCountedOnly = false;
-  for (CallCell *cell = path.cells; cell != nullptr; cell = cell->nextToSameCallee)
-    cell->strip = nullptr;
+  forEachCellTo(path, [](CallCell &cell) { cell.strip = nullptr; });
 }
 
 std::uint64_t callsOf(const LivePath &path) {
   std::uint64_t calls = path.calls;
-  for (const CallCell *cell = path.cells; cell != nullptr; cell = cell->nextToSameCallee)
-    calls += cell->calls;
+  forEachCellTo(path, [&](const CallCell &cell) { calls += cell.calls; });
   return calls;
 }
 
 void clearCalls(LivePath &path) {
   path.calls = 0;
-  for (CallCell *cell = path.cells; cell != nullptr; cell = cell->nextToSameCallee)
-    cell->calls = 0;
+  forEachCellTo(path, [](CallCell &cell) { cell.calls = 0; });
   for (std::uint32_t counter = 0;
        path.block != nullptr && counter < path.block->layout->counterCount; ++counter)
     path.block->counter(counter) = 0;

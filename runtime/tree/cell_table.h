@@ -21,8 +21,19 @@ struct CallCell {
   Relaxed<Strip *> strip; ///< Null while the callee is timed.
   Relaxed<std::uint64_t> calls;
   Relaxed<Strip *> calleesStrip; ///< Null in a free cell.
-  CallCell *nextToSameCallee;
+  Site *calleesBlock;
 };
+
+/// One of the cells that lead to a path. A cell has no room for this.
+struct CellLink {
+  CallCell *cell;
+  CellLink *next;
+};
+
+void forEachCellTo(const LivePath &path, auto visit) {
+  for (const CellLink *link = path.cells; link != nullptr; link = link->next)
+    visit(*link->cell);
+}
 
 /// One thread's cells and blocks. TimerTree::mutex guards it, and the functions below it.
 class CellTable {
@@ -45,7 +56,9 @@ public:
 
 private:
   Strip &takeStrip();
+  std::uint64_t *takeWords(std::size_t count);
   void giveBlock(LivePath &path);
+  void claim(CallCell &cell, LivePath &callee);
   void moveStrip(LivePath &caller);
   CallCell *findRoom(std::span<LivePath *const> callees);
 

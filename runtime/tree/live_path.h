@@ -12,7 +12,7 @@ namespace tickwood::runtime {
 using PathCounters = std::array<Relaxed<std::uint64_t>, counterCount>;
 
 struct Block;
-struct CallCell;
+struct CellLink;
 struct LivePath;
 struct Site;
 
@@ -52,7 +52,7 @@ struct LivePath {
   Relaxed<std::uint64_t> calls;
   TimedCalls timed;
   LivePath *parent = nullptr;
-  CallCell *cells = nullptr;        ///< Those that lead here.
+  CellLink *cells = nullptr;        ///< Those that lead here.
   Site *site = nullptr;             ///< The latest that was made to lead here.
   Block *block = nullptr;           ///< Null unless its body needs one.
   PathCounters *counters = nullptr; ///< Null until one is used.
