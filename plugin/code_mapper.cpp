@@ -115,11 +115,12 @@ private:
     const DISubprogram &scope = *location->getScope()->getSubprogram();
     const std::uint64_t counted = copies.idOf(scope);
     if (const std::uint64_t function = counted != 0 ? counted : owner.foldedIds.of(scope)) {
-      const std::uint32_t file = fileOf(*location->getFile());
-      const auto [entry, isNew] = lineNumbers.try_emplace(
-          {line, function, file, location->getLine()}, map.lines.size() + 1);
+      const SourceLine shown = shownLineOf(*location, body);
+      const std::uint32_t file = fileOf(*shown.file);
+      const auto [entry, isNew] =
+          lineNumbers.try_emplace({line, function, file, shown.line}, map.lines.size() + 1);
       if (isNew)
-        map.lines.push_back({line, function, file, location->getLine()});
+        map.lines.push_back({line, function, file, shown.line});
       line = entry->second;
     }
     return lineByLocation[location] = line;
@@ -155,7 +156,10 @@ private:
     const LoopRemarks::Verdict verdict = owner.remarks.verdictOn(body, start);
     if (!loop.isInnermost() || (verdict.wasOuter && verdict.reason.empty()))
       return "it holds another loop";
-    return verdict.reason.empty() ? "the vectoriser gave no reason" : verdict.reason;
+    if (!verdict.reason.empty())
+      return verdict.reason;
+    return owner.remarks.isVectoriserOff ? "-O1 and -Oz leave the vectoriser off"
+                                         : "the vectoriser gave no reason";
   }
 
   std::uint32_t placeOf(const DILocation *location, std::uint32_t loop, StringRef callee) {

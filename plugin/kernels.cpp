@@ -3,6 +3,7 @@
 #include "common/text/name_forms.h"
 #include "plugin/call_sites.h"
 #include "plugin/layers.h"
+#include "plugin/locations.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Function.h>
@@ -86,13 +87,15 @@ private:
       Candidate *candidate = candidates.find(*reached[next]);
       if (candidate == nullptr || candidate == &callable || candidate->kernel)
         continue;
-      candidate->kernel = kernel.function;
+      candidate->kernel = kernel;
       candidate->selected.reset();
-      if (layer.isEntry)
-        candidate->selected = {.code = candidate->code,
-                               .function = kernel.function,
-                               .keeping = Keeping::Counted,
-                               .isPartOfCall = true};
+      if (!layer.isEntry)
+        continue;
+      standForLaunch(*candidate->code, kernel.call->getDebugLoc());
+      candidate->selected = {.code = candidate->code,
+                             .function = kernel.function,
+                             .keeping = Keeping::Counted,
+                             .isPartOfCall = true};
     }
   }
 

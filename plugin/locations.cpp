@@ -12,6 +12,7 @@ namespace {
 
 using namespace llvm;
 
+constexpr StringRef launchName = "tickwood.launch";
 constexpr StringRef foldedIdsTag = "tickwood.folded";
 
 std::uint64_t keyOf(const DISubprogram &scope) {
@@ -43,6 +44,23 @@ void ensureLocations(Module &module, ArrayRef<llvm::Function *> functions) {
       instruction.setDebugLoc(location);
   }
   builder.finalize();
+}
+
+void standForLaunch(llvm::Function &part, const DILocation *launch) {
+  if (launch == nullptr)
+    return;
+  Constant *line = ConstantInt::get(Type::getInt32Ty(part.getContext()), launch->getLine());
+  part.setMetadata(launchName, MDTuple::get(part.getContext(),
+                                            {launch->getFile(), ConstantAsMetadata::get(line)}));
+}
+
+SourceLine shownLineOf(const DILocation &location, const llvm::Function &body) {
+  const MDNode *launch =
+      location.getInlinedAt() == nullptr ? body.getMetadata(launchName) : nullptr;
+  if (launch == nullptr)
+    return {location.getFile(), location.getLine()};
+  const auto *line = mdconst::extract<ConstantInt>(launch->getOperand(1));
+  return {cast<DIFile>(launch->getOperand(0)), static_cast<unsigned>(line->getZExtValue())};
 }
 
 void FoldedIds::store(Module &module, ArrayRef<Entry> entries) {

@@ -4,6 +4,8 @@
 #include <llvm/ADT/DenseMap.h>
 
 namespace llvm {
+class DIFile;
+class DILocation;
 class DISubprogram;
 class Function;
 class Module;
@@ -15,6 +17,16 @@ namespace tickwood {
 
 /// Gives locations to the functions that have none. They reach no object file.
 void ensureLocations(llvm::Module &module, llvm::ArrayRef<llvm::Function *> functions);
+
+struct SourceLine {
+  const llvm::DIFile *file;
+  unsigned line;
+};
+
+/// Has a library's function that runs a kernel show the line of the launch in place of its own.
+void standForLaunch(llvm::Function &part, const llvm::DILocation *launch);
+/// For a place in `body`.
+SourceLine shownLineOf(const llvm::DILocation &location, const llvm::Function &body);
 
 /// The ids of the folded functions, which have no probe to carry theirs.
 class FoldedIds {

@@ -35,6 +35,8 @@ public:
   [[nodiscard]] Verdict verdictOn(const llvm::Function &body,
                                   const llvm::DILocation &loopStart) const;
 
+  bool isVectoriserOff = false;
+
 private:
   class Listener;
 

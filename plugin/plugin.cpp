@@ -98,7 +98,9 @@ void registerPasses(PassBuilder &builder) {
       [](FunctionPassManager &passes, OptimizationLevel /*level*/) {
         passes.addPass(BeforeInlining());
       });
-  builder.registerVectorizerStartEPCallback([=](FunctionPassManager &passes, auto... /*level*/) {
+  builder.registerVectorizerStartEPCallback([=](FunctionPassManager &passes,
+                                                OptimizationLevel level) {
+    pipeline->remarks.isVectoriserOff = level == OptimizationLevel::O1 || level.getSizeLevel() > 1;
     passes.addPass(BeforeVectorising{.pipeline = pipeline});
   });
   // Before LLVM 20, full link-time optimisation has no later place ahead of its vectoriser.

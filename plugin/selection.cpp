@@ -3,6 +3,7 @@
 #include "plugin/device_calls.h"
 #include "plugin/kernels.h"
 #include "plugin/llvm_compat.h"
+#include "plugin/locations.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
@@ -70,8 +71,10 @@ void selectOpenMpBodies(const Candidate &opener, std::vector<SelectedFunction> &
       Function body = partOf(
           opener.identity.function,
           (construct + (line != 0 ? " at line " : " ") + Twine(line != 0 ? line : count)).str());
-      if (opener.kernel)
-        body.name = body.signature = opener.kernel->name;
+      if (opener.kernel) {
+        body.name = body.signature = opener.kernel->function.name;
+        standForLaunch(*code, opener.kernel->call->getDebugLoc());
+      }
       body.kind = FunctionKind::OpenMp;
       body.symbol = code->getName();
       body.line = line;

@@ -49,7 +49,7 @@ struct Candidate {
 
   std::optional<SelectedFunction> selected;
   /// The launch whose row has taken it in.
-  std::optional<Function> kernel;
+  std::optional<SelectedCall> kernel;
 };
 
 /// The candidates of a module.

@@ -6,19 +6,17 @@
 #include "common/text/hash.h"
 #include "common/text/text.h"
 #include "tools/compiler_command.h"
+#include "tools/programs.h"
 #include "tools/toolchain.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cstdlib>
 #include <cstring>
 #include <iterator>
 #include <sstream>
-
-#include <unistd.h>
 
 namespace tickwood {
 namespace {
@@ -91,35 +89,29 @@ bool isMpiCompilerChosen() {
       [](const char *name) { return !variable(name).empty(); });
 }
 
-[[noreturn]] void become(std::vector<std::string> command, const Toolchain &toolchain) {
-  std::vector<char *> argv;
-  argv.reserve(command.size() + 1);
-  for (std::string &argument : command)
-    argv.push_back(argument.data());
-  argv.push_back(nullptr);
-  execvp(argv.front(), argv.data());
+[[noreturn]] void runCompiler(const Command &command, const Toolchain &toolchain) {
   throw Error(fmt::format("cannot run {}: {}; the Clang that matches this install is {}",
-                          command.front(), std::strerror(errno), toolchain.clang()));
+                          command.front(), std::strerror(become(command)), toolchain.clang()));
 }
 
 /// Turns `tickwood cc env A=B clang` into `env A=B tickwood cc clang`, so that the launcher sees
 /// the path, directory and variables that the compiler will.
-std::vector<std::string> withPrefixFirst(const CcOptions &options, const Toolchain &toolchain) {
-  std::vector<std::string> launcher{toolchain.launcher(), "cc"};
+Command withPrefixFirst(const CcOptions &options, const Toolchain &toolchain) {
+  Command launcher{toolchain.launcher(), "cc"};
   if (!options.filter.empty())
     append(launcher, {"--filter", fs::absolute(options.filter)});
   if (options.flops)
     launcher.emplace_back("--flops");
   if (options.heap)
     launcher.emplace_back("--heap");
-  std::vector<std::string> command = options.command;
+  Command command = options.command;
   command.insert(command.begin() + static_cast<std::ptrdiff_t>(prefixLength(command)),
                  launcher.begin(), launcher.end());
   return command;
 }
 
 /// nvcc cannot load the plugin, but its host compiler can, and links the program too.
-std::vector<std::string> nvccCommand(std::vector<std::string> command, const Toolchain &toolchain) {
+Command nvccCommand(Command command, const Toolchain &toolchain) {
   std::string host = replaceHostCompiler(command, toolchain.hostCompiler());
   if (host.empty())
     host = variable("NVCC_CCBIN");
@@ -133,8 +125,7 @@ std::vector<std::string> nvccCommand(std::vector<std::string> command, const Too
 }
 
 /// Makes the command list the C++20 modules that it would use, and not compile.
-std::vector<std::string> scanningCommand(std::vector<std::string> command, const CompilerJob &job,
-                                         const Toolchain &toolchain) {
+Command scanningCommand(Command command, const CompilerJob &job, const Toolchain &toolchain) {
   if (!fs::exists(toolchain.scanner()))
     throw Error(fmt::format("CMake scans C++20 sources with {}, which is missing; install "
                             "clang-tools-{}, or configure with -DCMAKE_CXX_SCAN_FOR_MODULES=OFF",
@@ -164,13 +155,13 @@ void runCc(const CcOptions &options) {
                     options.command.empty() ? "" : ", not " + options.command.front()));
   const Toolchain toolchain = Toolchain::find();
   if (prefixLength(options.command) > 0)
-    become(withPrefixFirst(options, toolchain), toolchain);
+    runCompiler(withPrefixFirst(options, toolchain), toolchain);
   const CompilerJob job = CompilerJob::of(options.command);
   const bool isKnownGood = job.isMpiWrapper && !isMpiCompilerChosen();
   exportOptions(options);
   pointMpiWrappersAtLlvm(toolchain);
   if (job.isNvcc)
-    become(nvccCommand(options.command, toolchain), toolchain);
+    runCompiler(nvccCommand(options.command, toolchain), toolchain);
   if (job.hasInputs && !isKnownGood)
     toolchain.check(options.command[job.compiler], job.isFortran);
 
@@ -179,10 +170,10 @@ void runCc(const CcOptions &options) {
     setVariable(lateLoweringVariable, "1");
   else
     unsetenv(lateLoweringVariable);
-  const std::vector<std::string> command =
+  const Command command =
       instrumentedCommand(options.command, toolchain.libraryDirectory(), settings);
-  become(variable(scanVariable).empty() ? command : scanningCommand(command, job, toolchain),
-         toolchain);
+  runCompiler(variable(scanVariable).empty() ? command : scanningCommand(command, job, toolchain),
+              toolchain);
 }
 
 } // namespace tickwood

@@ -1,17 +1,20 @@
 // The command line. CLI11 is slow to compile, so no other file includes it.
 
+#include "common/text/error.h"
 #include "tools/cc.h"
 #include "tools/diff.h"
-#include "tools/helper_programs.h"
 #include "tools/merge.h"
+#include "tools/programs.h"
 #include "tools/report.h"
 #include "tools/run.h"
 #include "tools/scale.h"
 #include "tools/suggest.h"
 
 #include <CLI/CLI.hpp>
+#include <fmt/format.h>
 
 #include <cmath>
+#include <cstring>
 #include <iostream>
 
 namespace tickwood {
@@ -208,10 +211,30 @@ void addMerge(CLI::App &app, MergeOptions &options) {
   merge->callback([&options] { runMerge(options); });
 }
 
+/// A subcommand that is a program in libexec/, so that `tickwood` never loads its libraries.
+struct HelperProgram {
+  std::string_view command;
+  std::string_view description;
+};
+
+constexpr std::array<HelperProgram, 2> helperPrograms{{
+    {"trace", "Convert the timeline of a traced run"},
+    {"scan", "List a project's functions, and the rule that selects each"},
+}};
+
+[[noreturn]] void runHelperProgram(const HelperProgram &helper, Command arguments) {
+  const std::string program = installPrefix() / fmt::format("libexec/tickwood-{}", helper.command);
+  arguments.insert(arguments.begin(), program);
+  const int error = become(std::move(arguments));
+  throw Error(
+      fmt::format("cannot run {}: {}", program,
+                  error == ENOENT ? "this Tickwood was built without it" : std::strerror(error)));
+}
+
 int run(int argc, char **argv) {
   for (const HelperProgram &helper : helperPrograms)
     if (argc > 1 && argv[1] == helper.command)
-      runHelperProgram(helper, argv + 2);
+      runHelperProgram(helper, {argv + 2, argv + argc});
 
   CLI::App app("Profiles C, C++ and Fortran programs, serial, threaded or MPI.", "tickwood");
   app.set_version_flag("--version", "tickwood " TICKWOOD_VERSION " for LLVM " TICKWOOD_LLVM_MAJOR);

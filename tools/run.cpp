@@ -2,6 +2,7 @@
 
 #include "common/text/error.h"
 #include "common/text/paths.h"
+#include "tools/programs.h"
 #include "tools/toolchain.h"
 
 #include <fmt/format.h>
@@ -47,14 +48,7 @@ void runPreloaded(std::vector<std::string> command) {
   constexpr int noProcess = 1 << 30;
   setenv("TICKWOOD_PRELOADED_FOR",
          fmt::to_string(isLauncher(command.front()) ? noProcess : getpid()).c_str(), 1);
-
-  std::vector<char *> arguments;
-  arguments.reserve(command.size() + 1);
-  for (std::string &argument : command)
-    arguments.push_back(argument.data());
-  arguments.push_back(nullptr);
-  execvp(arguments.front(), arguments.data());
-  throw Error(fmt::format("cannot run {}: {}", command.front(), std::strerror(errno)));
+  throw Error(fmt::format("cannot run {}: {}", command.front(), std::strerror(become(command))));
 }
 
 } // namespace tickwood

@@ -27,7 +27,4 @@ struct Toolchain {
   void check(const std::string &compiler, bool isFortran) const;
 };
 
-/// Where the shell would find `program`, without following links; empty if it would not.
-std::filesystem::path locate(const std::string &program);
-
 } // namespace tickwood

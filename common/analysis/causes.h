@@ -9,9 +9,6 @@
 
 namespace tickwood {
 
-inline constexpr std::string_view kernelLibrary = "kernel";
-inline constexpr std::string_view ownLibrary = "Tickwood";
-
 /// Time at a spot, or at several that have something in common. Then `spot` is the heaviest.
 struct Cause {
   const Spot *spot = nullptr;

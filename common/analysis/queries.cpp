@@ -7,6 +7,16 @@
 #include <tuple>
 
 namespace tickwood {
+namespace {
+
+/// Of what sampled callees leave of a measured time. A small rest is nearly certain, however many
+/// samples the callees had; the variance of one more keeps it above 0.
+double varianceOfRest(double rest, double sampled, double variance) {
+  return sampled > 0 ? variance * std::min(1.0, (rest + (variance / sampled)) / (rest + sampled))
+                     : variance;
+}
+
+} // namespace
 
 double Time::error() const { return 2 * std::sqrt(variance); }
 
@@ -19,10 +29,12 @@ Time &Time::operator+=(const Time &other) {
 
 std::vector<PathTimes> pathTimes(const CallTree &tree) {
   std::vector<PathTimes> times(tree.size());
+  std::vector<double> sampledBelow(tree.size());
   for (PathIndex path = tree.size() - 1; path != rootPath; --path) {
     const auto &[parent, function, metrics] = tree[path];
     auto &[total, self] = times[path];
     const Time own{metrics.self, metrics.variance, metrics.isEstimated()};
+    self.variance = varianceOfRest(own.seconds, sampledBelow[path], self.variance);
     total += own;
     self += own;
     times[parent].total += {.seconds = total.seconds, .variance = total.variance};
@@ -30,6 +42,7 @@ std::vector<PathTimes> pathTimes(const CallTree &tree) {
       total.variance = 0; // Sampling only moved time about within it.
       continue;
     }
+    sampledBelow[parent] += sampledBelow[path] + own.seconds;
     // A timed caller keeps what its estimated callees leave, and so shares their error.
     const bool isParentTimed = !tree[parent].metrics.isEstimated();
     times[parent].self += {.variance = isParentTimed ? total.variance : 0, .estimated = true};

@@ -29,6 +29,7 @@ constexpr std::size_t maxListedRanks = 8;
 constexpr std::size_t figuresWidth = 44; ///< What a table's columns take, roughly.
 constexpr std::size_t waitingWidth = 20; ///< What the columns on waiting add.
 constexpr std::size_t minNameWidth = 24;
+constexpr double leastCausedShare = 0.0005; ///< Of the wall time. Less is noise.
 
 /// In the order of SortKey.
 constexpr std::array<std::string_view, 4> sortKeyNames{"total time", "self time", "calls", "name"};
@@ -263,7 +264,9 @@ private:
       table.add({showsWall ? formatSeconds(wall) : "",
                  showsWall ? formatShare(wall, totals.wallTime.max) : "", timeCell(hot.self),
                  errorCell(hot.self), showsWall ? "" : shareCell(hot.self),
-                 showsWall && caused > 0 ? formatSeconds(perRank(caused, totals)) : "",
+                 showsWall && caused > leastCausedShare * totals.wallTime.sum
+                     ? formatSeconds(perRank(caused, totals))
+                     : "",
                  timeCell(hot.total), callsCell(hot.calls, hot.function), names[hot.function]});
     }
     const SortKey key = options.sort.value_or(isTimed ? SortKey::Self : SortKey::Calls);

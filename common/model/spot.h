@@ -9,6 +9,9 @@
 
 namespace tickwood {
 
+inline constexpr std::string_view kernelLibrary = "kernel";
+inline constexpr std::string_view ownLibrary = "Tickwood";
+
 /// An executable or library that samples fell in.
 struct Binary {
   std::uint64_t id = 0;
@@ -41,7 +44,7 @@ struct Spot {
   std::uint32_t vectorWidth = 0; ///< 1 if the loop is not vectorised.
   std::string whyScalar;
 
-  // Set if the time was spent in code without hooks. The kernel is the library "kernel".
+  // Set if the time was spent in code without hooks.
   std::string outside;
   std::string library;
 

@@ -22,7 +22,7 @@ void sortAndDeduplicate(std::vector<CodeAddress> &addresses) {
 /// `libm.so.6` reads `libm`.
 std::string libraryName(std::string_view path) {
   const std::string_view name = baseName(path);
-  return name.starts_with("libtickwood") ? "Tickwood"
+  return name.starts_with("libtickwood") ? std::string(ownLibrary)
                                          : std::string(name.substr(0, name.find(".so")));
 }
 
@@ -104,15 +104,18 @@ private:
       follow(at);
 
     Spot &spot = meaning.spot;
-    const bool isOutside = caller != &at && at.frames.empty();
+    // On its way out, a call passes a jump of the linker's that has no name.
+    const bool isInStub =
+        meaning.startsAtPath && at.symbol.empty() && raw.caller.binary == raw.address.binary;
+    const bool isOutside = caller != &at && at.frames.empty() && !isInStub;
     meaning.lacksLines = caller != nullptr && caller->frames.empty();
     if (isOutside) {
       const auto binary = profile.binaries.find(raw.address.binary);
       spot.library = binary != profile.binaries.end() ? libraryName(binary->second.path) : "";
-      spot.outside = spot.library == "Tickwood" ? "measuring" : outsideName(raw, at, caller);
+      spot.outside = spot.library == ownLibrary ? "measuring" : outsideName(raw, at, caller);
     }
-    if (raw.isInKernel && spot.library != "Tickwood") {
-      spot.library = "kernel";
+    if (raw.isInKernel && spot.library != ownLibrary) {
+      spot.library = kernelLibrary;
       spot.outside = !at.followsSystemCall ? "page faults"
                      : isOutside           ? spot.outside
                                            : "system calls";
@@ -224,7 +227,8 @@ private:
 
   /// With no hooks around, symbols are all that there is to make rows of.
   FunctionIndex rowFor(const Spot &spot) {
-    const bool isNamed = spot.outside != noSymbol && spot.library != "kernel";
+    const bool isNamed =
+        spot.outside != noSymbol && spot.library != kernelLibrary && spot.library != ownLibrary;
     const std::string name = isNamed ? spot.outside : "[" + spot.library + "]";
     return profile.functions.add({.id = stableHash(name, stableHash(spot.library)),
                                   .name = name,

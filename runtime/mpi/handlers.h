@@ -20,6 +20,8 @@ template <typename Handler> inline constexpr bool isUntyped<Untyped<Handler>> = 
 inline constexpr Untyped timed{[](auto call, auto... words) { return call(words...); }};
 
 inline constexpr Untyped startsJob{[](auto call, auto... words) {
+  // A call that fails may not return.
+  tickwood_job_started(0, 0);
   const int result = call(words...);
   if (result == MPI_SUCCESS)
     startJob();

@@ -12,23 +12,32 @@ bool isHiddenRegion(const Function &function) {
   return function.kind == FunctionKind::OpenMp && function.hidden;
 }
 
+/// The share of a launch that a pool gives back to the thread that made it.
+bool continuesLaunch(const CallTree &tree, const CallPath &path) {
+  return path.metrics.calls == 0 && tree[path.parent].function == path.function;
+}
+
 void settleKernelRows(FunctionTable &functions, CallTree &tree) {
   std::set<FunctionIndex> labelled;
-  bool hasOrphan = false;
+  bool needsSettling = false;
   for (const CallPath &path : tree.paths().subspan(1)) {
     const Function &function = functions[path.function];
     if (path.parent == rootPath)
-      hasOrphan |= isHiddenRegion(function);
+      needsSettling |= isHiddenRegion(function);
+    else if (isLaunch(function))
+      needsSettling |= continuesLaunch(tree, path);
     else if (isKernelLabel(function) && isLaunch(functions[tree[path.parent].function]))
       labelled.insert(tree[path.parent].function);
   }
-  if (labelled.empty() && !hasOrphan)
+  if (labelled.empty() && !needsSettling)
     return;
 
   CallTree settled;
   remap(tree, [&](PathIndex path, PathIndex caller) {
     FunctionIndex function = tree[path].function;
-    if (caller != rootPath && labelled.contains(function)) {
+    if (caller != rootPath &&
+        (labelled.contains(function) ||
+         (isLaunch(functions[function]) && continuesLaunch(tree, tree[path])))) {
       function = noFunction;
     } else if (caller == rootPath && isHiddenRegion(functions[function])) {
       Function shown = functions[function];

@@ -145,8 +145,11 @@ double transferSeconds(const Terms &terms, const LivePath &path, Waits how,
   if (how == Waits::AsPoll && sizeBits == 0)
     return 0;
   const auto bytes = static_cast<double>(std::uint64_t{1} << std::min(sizeBits, 63U));
-  double seconds = how == Waits::AsCollective ? std::numeric_limits<double>::max()
-                                              : slowestLatency + (bytes / slowestBytesPerSecond);
+  double seconds = slowestLatency + (bytes / slowestBytesPerSecond);
+  // Some rank comes last to a collective, but only MPI_Finalize tells of its shortest call.
+  if (how == Waits::AsCollective)
+    seconds = jobEnd != 0 ? std::numeric_limits<double>::max()
+                          : seconds * std::bit_width(process().place.size);
   for (const Shortest &call :
        std::ranges::equal_range(terms.shortest, kindOf(path, how), {}, &Shortest::kind))
     if (call.sizeBits >= sizeBits)

@@ -15,7 +15,7 @@ struct TickwoodTransport {
   void (*receive)(std::uint32_t rank, void *bytes, std::size_t size);
 };
 
-/// After MPI_Init. A size of 0 means that the rank is not known.
+/// Before and after MPI_Init. A size of 0 means that the rank is not known.
 [[gnu::visibility("default")]] void tickwood_job_started(std::uint32_t rank, std::uint32_t size);
 
 /// Merges the ranks' profiles and writes the job's file. Collective, inside MPI_Finalize.

@@ -18,6 +18,10 @@
 // RUN: tickwood report --format lines | grep 'the source has changed since the build'
 // GONE: the source was not found
 
+// RUN: rm *.tickwood && tickwood cc clang -O1 src/eos.c -lm -o app && ./app
+// RUN: %paths --that "'vectoriser off' in f('scale')['loops'][0]['reason']" \
+// RUN:   --that "all(o['library'] != 'app' for o in f('pressure')['outside'])"
+
 #include <math.h>
 
 #define KEEP __attribute__((noinline))

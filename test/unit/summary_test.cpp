@@ -71,7 +71,7 @@ Call tree
 
 Top functions by self time
      self      +/-     %    total  calls  function
-  ~6.00 s  20.0 ms  60.0   9.00 s      3  solve
+  ~6.00 s  16.3 ms  60.0   9.00 s      3  solve
   ~3.00 s  20.0 ms  30.0  ~3.00 s   5000  dot
    1.00 s           10.0   10.0 s      1  main
   2.00 ms            0.0  2.00 ms     >1  setup

@@ -4,6 +4,7 @@ usage: planted_delays.py mpi|openmp --cc COMMAND [--launcher COMMAND] [--seeds N
 
 All work is sleep. Each step also has a longer function that is even, and so is not to blame.
 Unless --strict is given, the waiting may be off by as much as a busy machine delayed the run.
+With it, delays are longer, since ranks that spin on too few cores delay each other further.
 """
 
 import argparse
@@ -115,15 +116,34 @@ def source_of(model, plan, steps):
         "MPI_Finalize();" if is_mpi else "", "}", ""])
 
 
-def waiting_in_trace():
-    """How long before the last member each of the others came to a barrier or reduction."""
+def read_trace():
+    """Each member's calls of MPI and of OpenMP's barriers, as their name, start and end."""
     log = subprocess.run(["tickwood", "trace", "planted.tickwood"], check=True, text=True,
                          capture_output=True).stdout
-    arrivals = {}
-    for member, time in re.findall(r"\[([\d.]+)\] ([\d.]+) Event begin: "
-                                   r"(?:MPI_Barrier|MPI_Allreduce|\[omp barrier)", log):
-        arrivals.setdefault(member, []).append(float(time))
-    return sum(max(step) - time for step in zip(*arrivals.values()) for time in step)
+    calls = {}
+    for member, time, edge, name in re.findall(
+            r"\[([\d.]+)\] ([\d.]+) Event (begin|end): (MPI_\w+|\[omp barrier)", log):
+        if edge == "begin":
+            calls.setdefault(member, []).append([name, float(time), None])
+        else:
+            calls[member][-1][2] = float(time)
+    return list(calls.values())
+
+
+def waiting_in(trace):
+    """How long before the last member each of the others came to a barrier or reduction."""
+    meetings = ("MPI_Barrier", "MPI_Allreduce", "[omp barrier")
+    arrivals = [[start for name, start, _ in calls if name in meetings] for calls in trace]
+    return sum(max(step) - time for step in zip(*arrivals) for time in step)
+
+
+def efficiency_in(trace):
+    """From the gaps between each rank's calls, of which MPI_Init is the first."""
+    work = [sum(later[1] - call[2] for call, later in zip(calls, calls[1:])) for calls in trace]
+    elapsed = max(calls[-1][1] - calls[0][2] for calls in trace)
+    mean = sum(work) / len(work)
+    return {"parallel": mean / elapsed, "load_balance": mean / max(work),
+            "communication": max(work) / elapsed}
 
 
 def check(report, kind, plan, steps, late, is_strict):
@@ -142,8 +162,12 @@ def check(report, kind, plan, steps, late, is_strict):
     waited = sum(function["wait"] for function in functions.values())
     figures = {"caused": blamed["caused_wait"]} | ({} if kind == "serial" else {"waited": waited})
     if kind in TRACED:
-        figures["traced"] = waiting_in_trace()
+        trace = read_trace()
+        figures["traced"] = waiting_in(trace)
         assert abs(figures["traced"] - waited) <= tolerance, figures
+        for name, share in efficiency_in(trace).items() if "MPI_Init" in functions else ():
+            leeway = 0.01 if is_strict else 0.02 + delayed / (plan.length * steps / 1000)
+            assert abs(report["efficiency"][name] - share) <= leeway, (name, share)
     print(kind, *(f"{name} {seconds / planted:.3f}" for name, seconds in figures.items()))
     for name, seconds in figures.items():
         assert abs(seconds - planted) <= tolerance, f"{name} {seconds} s, planted {planted} s"
@@ -162,7 +186,7 @@ def main():
     for seed in range(arguments.seeds):
         rng = random.Random(seed)
         late, even, other = rng.sample(FUNCTIONS, 3)
-        delay = rng.randrange(60, 90)
+        delay = rng.randrange(60, 90) * (4 if arguments.strict else 1)
         plans = (mpi_plans if is_mpi else openmp_plans)(
             rng, late, even, other, rng.randrange(MEMBERS), delay + rng.randrange(5, 30), delay)
         for kind, plan in plans.items():

@@ -137,7 +137,8 @@ std::string readableSymbol(std::string_view symbol) {
       std::free);
   if (demangled == nullptr) {
     // The C library has a variant of such functions as memcpy for each kind of processor.
-    static const std::regex variant("__(\\w+?)_(sse|ssse3|avx|evex|erms|fma|simd|sve|generic)\\w*");
+    static const std::regex variant(
+        "__(?:ieee754_)?(\\w+?)_(sse|ssse3|avx|evex|erms|fma|simd|sve|generic)\\w*");
     std::smatch parts;
     return std::regex_match(plain, parts, variant) ? parts[1] : plain;
   }

@@ -50,7 +50,7 @@ void ElfFile::readSymbols() {
   }
   std::ranges::sort(symbols, {}, [](const Symbol &symbol) {
     return std::tuple{symbol.start, !symbol.isGlobal, symbol.name.starts_with("__"),
-                      symbol.name.size()};
+                      symbol.name.substr(0, symbol.name.find('@')).size()};
   });
 }
 

@@ -9,6 +9,7 @@
 
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 
 #include <unistd.h>
 
@@ -59,6 +60,8 @@ SymbolAnswers answer(const SymbolQuery &query) {
 
 int main() try {
   using namespace tickwood;
+  // Otherwise libdw would ask servers for debug information.
+  unsetenv("DEBUGINFOD_URLS");
   // The runtime starts it with all signals blocked.
   sigset_t none;
   sigemptyset(&none);
