@@ -1,4 +1,4 @@
-/* MPE's logging calls, on Tickwood's timeline. Link with -lmpe. See docs/coming-from-mpe.md. */
+/* MPE's logging calls, on Tickwood's timeline. Link with -lmpe. See docs/other-tools.md. */
 #ifndef TICKWOOD_MPE_LOG_H
 #define TICKWOOD_MPE_LOG_H
 

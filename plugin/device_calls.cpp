@@ -42,17 +42,6 @@ bool mayStartCuda(StringRef symbol) {
                   isIn)));
 }
 
-/// None if the module defines it.
-SmallVector<CallBase *> callsOutside(llvm::Function &callee) {
-  SmallVector<CallBase *> calls;
-  for (User *user : callee.users())
-    if (auto *call = dyn_cast<CallBase>(user); call != nullptr && callee.isDeclaration() &&
-                                               call->getCalledOperand() == &callee &&
-                                               canInstrument(*call->getFunction()))
-      calls.push_back(call);
-  return calls;
-}
-
 /// Empty for any other function.
 StringRef targetConstructOf(StringRef symbol) {
   return StringSwitch<StringRef>(symbol)

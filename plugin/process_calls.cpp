@@ -13,21 +13,9 @@ namespace {
 
 using namespace llvm;
 
-/// Null if the module has a function of its own by that name.
-llvm::Function *libraryFunction(Module &module, StringRef name) {
-  llvm::Function *function = module.getFunction(name);
-  return function != nullptr && function->isDeclaration() ? function : nullptr;
-}
-
 SmallVector<CallBase *> callsTo(Module &module, StringRef name) {
-  SmallVector<CallBase *> calls;
-  if (llvm::Function *function = libraryFunction(module, name))
-    for (User *user : function->users())
-      if (auto *call = dyn_cast<CallBase>(user); call != nullptr &&
-                                                 call->getCalledOperand() == function &&
-                                                 canInstrument(*call->getFunction()))
-        calls.push_back(call);
-  return calls;
+  llvm::Function *callee = module.getFunction(name);
+  return callee != nullptr ? callsOutside(*callee) : SmallVector<CallBase *>();
 }
 
 struct Replaced {

@@ -158,6 +158,16 @@ bool canInstrument(const llvm::Function &function) {
          !function.hasFnAttribute("no_caller_saved_registers");
 }
 
+SmallVector<CallBase *> callsOutside(llvm::Function &callee) {
+  SmallVector<CallBase *> calls;
+  for (User *user : callee.users())
+    if (auto *call = dyn_cast<CallBase>(user); call != nullptr && callee.isDeclaration() &&
+                                               call->getCalledOperand() == &callee &&
+                                               canInstrument(*call->getFunction()))
+      calls.push_back(call);
+  return calls;
+}
+
 void leaveIntact(llvm::Function &function) { function.addFnAttr(intactAttribute); }
 
 SelectedCode selectCode(Module &module, const Filter &filter, std::string &matchedRules) {

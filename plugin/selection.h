@@ -4,6 +4,7 @@
 #include "plugin/identity.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SmallVector.h>
 
 #include <span>
 
@@ -83,6 +84,9 @@ SelectedCode selectCode(llvm::Module &module, const Filter &filter, std::string 
 
 /// Whether code may be added to the function at all.
 bool canInstrument(const llvm::Function &function);
+
+/// The calls of `callee` that may be changed. None if the module defines it.
+llvm::SmallVector<llvm::CallBase *> callsOutside(llvm::Function &callee);
 
 void leaveIntact(llvm::Function &function);
 

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 
 from harness.bench import Job
@@ -18,23 +18,23 @@ PERF = Tool("perf", Compiler(flags="-g"),
 Frame = tuple[Path, int]  # A binary, and an offset in that file.
 
 
-def overlap(self_seconds: Mapping[str, float], perf: Job) -> float:
-    """The sum, over symbols, of the smaller of the two shares of self time: 1 is full agreement.
+def overlap(first: Mapping[str, float], second: Mapping[str, float]) -> float:
+    """The sum, over symbols, of the smaller of the two shares: 1 is full agreement."""
+    first_total, second_total = sum(first.values()), sum(second.values())
+    return sum(min(amount / first_total, second.get(symbol, 0) / second_total)
+               for symbol, amount in first.items())
 
-    A sample goes to the innermost function on its stack, inlined or not, that Tickwood reports.
-    Samples with no such function count as disagreement.
-    """
+
+def sample(perf: Job, wanted: Container[str]) -> Mapping[str, float]:
+    """The samples of a run, each by the innermost wanted function on its stack, inlined or not."""
     perf.run()
     stacks = _read_stacks(perf.directory)
     if not stacks:
         raise BenchError("perf took no samples")
     symbols = _symbolize({frame for stack in stacks for frame in stack
                           if frame[0].is_relative_to(perf.directory.resolve())})
-    samples = Counter(next((symbol for frame in stack for symbol in symbols.get(frame, ())
-                            if symbol in self_seconds), None) for stack in stacks)
-    total = sum(self_seconds.values())
-    return sum(min(seconds / total, samples[symbol] / len(stacks))
-               for symbol, seconds in self_seconds.items())
+    return Counter(next((symbol for frame in stack for symbol in symbols.get(frame, ())
+                         if symbol in wanted), "[no such function]") for stack in stacks)
 
 
 def _read_stacks(directory: Path) -> list[list[Frame]]:
@@ -42,8 +42,8 @@ def _read_stacks(directory: Path) -> list[list[Frame]]:
     script = execute(["perf", "script", "--input=perf.data", "--fields=ip,dso", "--no-inline"],
                      directory).output
     return [[(Path(binary), int(offset, 16))
-             for offset, binary in re.findall(r"^\s*(\w+) \((.*)\)$", sample, re.MULTILINE)]
-            for sample in script.split("\n\n") if sample.strip()]
+             for offset, binary in re.findall(r"^\s*(\w+) \((.*)\)$", text, re.MULTILINE)]
+            for text in script.split("\n\n") if text.strip()]
 
 
 def _symbolize(frames: Iterable[Frame]) -> dict[Frame, list[str]]:

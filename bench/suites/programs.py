@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from harness.attribution import PERF, overlap
+from harness.attribution import PERF, overlap, sample
 from harness.bench import Bench, Job, Program, sources
 from harness.debian import source_package
 from harness.process import BenchError, Result, execute, warn
@@ -89,18 +89,22 @@ def self_seconds_by_symbol(report: dict[str, Any]) -> dict[str, float]:
     return seconds
 
 
-def agreement(bench: Bench, jobs: dict[Tool, Job]) -> str:
+def agreement(bench: Bench, jobs: dict[Tool, Job]) -> list[str]:
+    """Of Tickwood with perf, and of perf with a second run of itself."""
+    seconds = self_seconds_by_symbol(bench.report(jobs[TICKWOOD]))
     try:
-        return f"{overlap(self_seconds_by_symbol(bench.report(jobs[TICKWOOD])), jobs[PERF]):.0%}"
+        first, second = (sample(jobs[PERF], seconds) for _ in range(2))
     except (BenchError, FileNotFoundError) as error:
         warn(f"no comparison with perf (it needs root, or kernel.perf_event_paranoid=2): {error}")
-        return NOT_MEASURED
+        return [NOT_MEASURED] * 2
+    return [f"{overlap(shares, first):.0%}" for shares in (seconds, second)]
 
 
 def on_a_busy_core(bench: Bench, jobs: dict[Tool, Job]) -> str:
     """The slowdown when pinned to a core that another process also keeps busy."""
     pinned = ("taskset", "--cpu-list", str(min(os.sched_getaffinity(0))))
-    with subprocess.Popen([*pinned, sys.executable, "-c", "while True: pass"]) as rival:
+    spin = f"import os\nwhile os.getppid() == {os.getpid()}: sum(range(100000))"
+    with subprocess.Popen([*pinned, sys.executable, "-c", spin]) as rival:
         try:
             rounds = [[jobs[tool].run(*pinned).cpu for tool in (TICKWOOD, PLAIN)]
                       for _ in range(min(bench.options.repeat, 3))]
@@ -118,7 +122,7 @@ def run(bench: Bench) -> Iterator[Table]:
                      ["Program", "plain", *(tool.name for tool in tools), "Tickwood's own estimate",
                       "Tickwood on a busy core"])
     others = Table("Tickwood's agreement with perf, and its build against the plain one",
-                   ["Program", "Overlap of self time", "Compile time", "Code size"])
+                   ["Program", "Overlap with perf", "perf's with itself", "Compile time", "Code size"])
     for program in programs + ([own] if own else []):
         jobs = bench.build(program, [PLAIN, *tools, PERF])
         results = bench.repeat(jobs[tool] for tool in (PLAIN, *tools))
@@ -126,7 +130,7 @@ def run(bench: Bench) -> Iterator[Table]:
             check_outputs(program, results)
         best = {tool: min(result.cpu for result in runs) for tool, runs in results.items()}
         stated = ratio(best[PLAIN] + bench.report(jobs[TICKWOOD])["overhead"], best[PLAIN])
-        others.add(program.name, agreement(bench, jobs),
+        others.add(program.name, *agreement(bench, jobs),
                    ratio(jobs[TICKWOOD].compile_seconds, jobs[PLAIN].compile_seconds),
                    ratio(code_bytes(jobs[TICKWOOD]), code_bytes(jobs[PLAIN])))
         slowdown.add(program.name, f"{best[PLAIN]:.2f} s",

@@ -46,24 +46,28 @@ void mergeRanks(Totals &into, const Totals &other, std::span<const FunctionIndex
   into.firstRank = std::min(into.firstRank, other.firstRank);
 }
 
-Totals totalsOfRank(std::span<const ProcessDetail> processes, const FunctionTable &functions) {
+Totals totalsOfRank(std::span<ProcessDetail> processes, const FunctionTable &functions,
+                    LoneTree loneTree) {
   const std::uint32_t rank = processes.front().rank;
   Totals totals{.ranks = 1, .firstRank = rank};
+  // The others are its forked children.
+  measureLoads(totals, processes.front(), functions);
   double wallTime = 0;
   double peakMemory = 0;
-  for (const ProcessDetail &process : processes) {
+  for (ProcessDetail &process : processes) {
     wallTime = std::max(wallTime, process.wallTime);
     peakMemory = std::max(peakMemory, process.peakMemory);
     totals.overhead += process.overhead;
-    for (const ThreadDetail &thread : process.threads) {
-      totals.tree.merge(thread.tree);
+    for (ThreadDetail &thread : process.threads) {
+      if (loneTree == LoneTree::Move && processes.size() == 1 && process.threads.size() == 1)
+        std::swap(totals.tree, thread.tree);
+      else
+        totals.tree.merge(thread.tree);
       totals.threads += thread.threadCount;
     }
   }
   totals.wallTime = RankSpread::of(wallTime, rank);
   totals.peakMemory = RankSpread::of(peakMemory, rank);
-  // The others are its forked children.
-  measureLoads(totals, processes.front(), functions);
 
   const std::vector<bool> outermost = totals.tree.outermost();
   const std::vector<double> seconds = totals.tree.totals();
@@ -121,7 +125,7 @@ void addProcesses(Profile &into, const Profile &other) {
     }
 }
 
-void computeTotals(Profile &profile) {
+void computeTotals(Profile &profile, LoneTree loneTree) {
   keepLatestInRankOrder(profile.processes);
   const FunctionIndex functionCount = profile.functions.size();
   std::vector<FunctionIndex> sameFunctions(functionCount);
@@ -129,10 +133,10 @@ void computeTotals(Profile &profile) {
 
   profile.totals = {.pathSpreads{RankSpread{}},
                     .functionSpreads = std::vector<FunctionSpread>(functionCount)};
-  for (std::span<const ProcessDetail> rest = profile.processes; !rest.empty();) {
+  for (std::span<ProcessDetail> rest = profile.processes; !rest.empty();) {
     const auto nextRank =
         std::ranges::upper_bound(rest, rest.front().rank, {}, &ProcessDetail::rank);
-    Totals rankTotals = totalsOfRank({rest.begin(), nextRank}, profile.functions);
+    Totals rankTotals = totalsOfRank({rest.begin(), nextRank}, profile.functions, loneTree);
     if (profile.totals.ranks == 0)
       profile.totals = std::move(rankTotals);
     else

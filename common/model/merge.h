@@ -12,8 +12,11 @@ void mergeTotals(Profile &into, const Profile &other);
 /// Adds the processes of `other`. Call `computeTotals` after the last.
 void addProcesses(Profile &into, const Profile &other);
 
+/// What becomes of the tree of a rank's only thread, which its totals repeat.
+enum class LoneTree : bool { Copy, Move };
+
 /// Derives `profile.totals` from `profile.processes`, which it sorts by rank.
 /// Of several profiles of one process, such as a snapshot and its successor, it keeps the latest.
-void computeTotals(Profile &profile);
+void computeTotals(Profile &profile, LoneTree loneTree = LoneTree::Copy);
 
 } // namespace tickwood

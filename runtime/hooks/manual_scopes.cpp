@@ -68,12 +68,8 @@ LivePath &withoutEndedScopes(ThreadRecord &record, LivePath &path, std::size_t &
 } // namespace
 
 void beginScope(ThreadRecord &record, const Routine &scope) {
-  if (record.scopes.size() == record.scopes.capacity()) {
-    const RuntimeScope runtime;
-    record.scopes.reserve((2 * record.scopes.size()) + 8);
-  }
   if (scope.isOff) {
-    record.scopes.push_back({.routine = &scope});
+    push(record.scopes, {.routine = &scope});
     return;
   }
   ThreadPosition &position = tickwood_thread.position;
@@ -83,8 +79,7 @@ void beginScope(ThreadRecord &record, const Routine &scope) {
   const Ticks now = clock::now();
   tracing::noteScope(record, scope, /*begins=*/true, now);
   openOverlay(record, path, runningBlockAt(position.path()), now);
-  record.scopes.push_back(
-      {.routine = &scope, .path = &path, .start = now, .overlay = position.top});
+  push(record.scopes, {.routine = &scope, .path = &path, .start = now, .overlay = position.top});
 }
 
 void endScope(ThreadRecord &record, std::size_t index) {

@@ -9,7 +9,7 @@ namespace tickwood::runtime {
 
 extern "C" {
 
-void tickwood_job_started(std::uint32_t rank, std::uint32_t size) {
+bool tickwood_job_started(std::uint32_t rank, std::uint32_t size) {
   inProcess([=](Process &state) {
     const std::lock_guard lock(state.outputMutex);
     state.place.sawMpi = true;
@@ -17,6 +17,7 @@ void tickwood_job_started(std::uint32_t rank, std::uint32_t size) {
     if (size != 0)
       state.place = {.rank = rank, .size = size, .sawMpi = true};
   });
+  return options().mergesRanks;
 }
 
 void tickwood_job_finished(const TickwoodTransport *transport) { finishJob(*transport); }

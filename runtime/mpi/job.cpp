@@ -7,15 +7,11 @@
 
 #include <mpi.h>
 
-#include <algorithm>
-#include <array>
 #include <cstdio>
-#include <cstdlib>
 #include <cstring>
 #include <utility>
 
 #include <pthread.h>
-#include <strings.h>
 
 namespace tickwood::mpi {
 namespace {
@@ -32,13 +28,6 @@ bool hasSeenAbort = false;
 bool hasStarted = false;
 bool hasExplainedWait = false;
 TickwoodTransport jobTransport;
-
-bool shouldMerge() {
-  const char *value = std::getenv("TICKWOOD_MERGE");
-  return value == nullptr ||
-         std::ranges::none_of(std::array{"0", "off", "no", "false"},
-                              [&](const char *word) { return strcasecmp(value, word) == 0; });
-}
 
 /// Any rank may be one that lacks Tickwood, so a few speak first, and the rest much later.
 void explainLongWait(const TickwoodTransport &transport, double seconds) {
@@ -81,8 +70,8 @@ void startJob() {
   int size = 0;
   PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
   PMPI_Comm_size(MPI_COMM_WORLD, &size);
-  tickwood_job_started(rank, size);
-  if (size > 1 && !shouldMerge())
+  const bool mergesRanks = tickwood_job_started(rank, size);
+  if (size > 1 && !mergesRanks)
     return;
   const RollCall rollCall(rank, size);
   if (rollCall.shouldWarn())

@@ -43,10 +43,6 @@ void File::write(std::string_view bytes) {
     error = writeAll(descriptor, bytes);
 }
 
-void File::seek(std::uint64_t offset) {
-  check(systemCall(SYS_lseek, descriptor, offset, SEEK_SET));
-}
-
 void File::append(std::string_view bytes) {
   // File systems that have no locks append atomically by themselves.
   const flock whole{.l_type = F_WRLCK, .l_whence = SEEK_SET};

@@ -5,6 +5,7 @@
 
 #include <csignal>
 #include <utility>
+#include <vector>
 
 // How the runtime does work inside a program without the program noticing. The hooks use this
 // before they have saved any vector register, so all of it that they use is inlined.
@@ -128,6 +129,15 @@ private:
   int savedErrno = 0;
   FloatState floats;
 };
+
+/// Appends without a RuntimeScope, unless that needs memory.
+template <typename Element> Element &push(std::vector<Element> &list, Element element) {
+  if (list.size() == list.capacity()) {
+    const RuntimeScope scope;
+    list.reserve((2 * list.size()) + 8);
+  }
+  return list.emplace_back(element);
+}
 
 /// Drops the SIGPIPE or SIGXFSZ that the runtime's own failed write has raised. Needs a
 /// RuntimeScope.

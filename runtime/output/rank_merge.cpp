@@ -62,8 +62,8 @@ std::string writeJobFile(std::string start, const auto &readDetails) {
 } // namespace
 
 std::string mergeRanks(Profile &profile, const RankTree &ranks) {
-  computeTotals(profile);
   const std::string detail = encodePart(profile, PartContent::Detail);
+  computeTotals(profile, LoneTree::Move);
   profile.processes.clear();
   const std::uint64_t detailSize = gatherTotals(profile, detail.size(), ranks);
   const auto funnelDetails = [&](const auto &take) {

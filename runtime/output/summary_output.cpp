@@ -42,7 +42,7 @@ std::string summaryOf(Profile &profile, const std::string &path, std::string_vie
   if (options().summary == "none")
     return "";
   if (profile.totals.ranks == 0)
-    computeTotals(profile);
+    computeTotals(profile, LoneTree::Move);
   std::string text = formatSummary(profile, fitTerminal());
   text += timelineNotes;
   return path.empty() ? text : text.append(fmt::format("Profile: {}\n", path));

@@ -69,16 +69,12 @@ int begin(Key key, FunctionKind kind, std::string_view name) {
   int depth = 0;
   unlessInRuntime([&] {
     OpenLabels &open = openLabels();
-    if (open.stack.size() == open.stack.capacity()) {
-      const RuntimeScope scope;
-      open.stack.reserve((2 * open.stack.size()) + 8);
-    }
     depth = open.count(key);
     ThreadRecord &record = currentRecord();
     const Routine *scope = name.empty() ? nullptr : &api::scopeNamed(record, kind, name);
     if (scope != nullptr)
       beginScope(record, *scope);
-    open.stack.push_back({key, scope});
+    push(open.stack, {key, scope});
   });
   return depth;
 }

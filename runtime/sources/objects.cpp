@@ -49,17 +49,6 @@ ObjectType &typeOf(abi::ObjectSite &site) {
   return *static_cast<ObjectType *>(known.load());
 }
 
-Objects::Events &eventsHere(ThreadRecord &record, const ObjectType &type) {
-  auto &events = record.part<Objects>().events;
-  const std::pair<const LivePath *, const ObjectType *> place{&tickwood_thread.position.path(),
-                                                              &type};
-  if (const auto known = events.find(place); known != events.end())
-    return known->second;
-  const RuntimeScope scope;
-  const std::lock_guard lock(record.tree.mutex);
-  return events[place];
-}
-
 struct ObjectCounter final : Observer {
   void collect(Profile &profile) override {
     std::map<std::pair<std::string, std::string>, ObjectCounts> byTypeAndStage;
@@ -72,8 +61,8 @@ struct ObjectCounter final : Observer {
         if (isPaused(place.first))
           continue;
         const std::string stage = process().functions.stageOf(place.first);
-        ObjectCounts &counts =
-            byTypeAndStage[{place.second->first, stage.empty() ? "Main" : stage}];
+        ObjectCounts &counts = byTypeAndStage[{place.second->first,
+                                               std::string(stage.empty() ? mainStageName : stage)}];
         counts.created += events.created;
         counts.destroyed += events.destroyed;
         counts.createdBytes += events.createdBytes;
@@ -93,7 +82,8 @@ void countObject(abi::ObjectSite &site, int change) {
   const std::int64_t live = type.second += change;
   tracing::emit(record, change > 0 ? trace::EventKind::Created : trace::EventKind::Destroyed,
                 {traceLabelOf(type), static_cast<std::uint64_t>(live)});
-  Objects::Events &events = eventsHere(record, type);
+  Objects::Events &events =
+      record.entryOf(record.part<Objects>().events, {&tickwood_thread.position.path(), &type});
   if (change < 0) {
     events.destroyed += 1;
     return;

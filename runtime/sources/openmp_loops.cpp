@@ -2,7 +2,7 @@
 
 #include "runtime/hooks/full_hooks.h"
 #include "runtime/hooks/manual_scopes.h"
-#include "runtime/state/process.h"
+#include "runtime/sources/api.h"
 
 namespace tickwood::runtime::openmp {
 namespace {
@@ -12,7 +12,6 @@ struct Loops : RecordPart {
 
   /// Of the loop that is about to begin.
   const char *name = nullptr;
-  std::map<std::string, const Routine *, std::less<>> routines;
   /// For each open row, the depth of regions at which it began.
   std::vector<int> depths;
   int depth = 0;
@@ -23,16 +22,6 @@ Loops *loopsIfAny() {
   return record != nullptr ? record->partIfAny<Loops>() : nullptr;
 }
 
-const Routine &routineOf(Loops &loops, std::string_view name) {
-  if (const auto known = loops.routines.find(name); known != loops.routines.end())
-    return *known->second;
-  const RuntimeScope scope;
-  const std::lock_guard lock(process().mutex);
-  loops.depths.reserve(loops.depths.size() + 8);
-  return *(loops.routines[std::string(name)] =
-               &process().functions.scopeNamed(FunctionKind::OpenMp, name));
-}
-
 } // namespace
 
 void beginWork(bool isLoop) {
@@ -41,11 +30,9 @@ void beginWork(bool isLoop) {
   if (name == nullptr || !isLoop)
     return;
   endLoop();
-  const Routine &routine = routineOf(*loops, name);
-  if (loops->depths.size() == loops->depths.capacity())
-    return;
-  loops->depths.push_back(loops->depth);
-  beginScope(currentRecord(), routine);
+  push(loops->depths, loops->depth);
+  ThreadRecord &record = currentRecord();
+  beginScope(record, api::scopeNamed(record, FunctionKind::OpenMp, name));
 }
 
 void endLoop() {

@@ -94,11 +94,7 @@ void taskSchedule(ompt_data_t *previous, ompt_task_status_t status, ompt_data_t 
       openmp::resumeWait();
     stack.pop_back();
   } else if (status == ompt_task_switch || status == ompt_task_yield) {
-    if (stack.size() == stack.capacity()) {
-      const RuntimeScope scope;
-      stack.reserve((2 * stack.size()) + 8);
-    }
-    stack.push_back({previous, position.cursor, openmp::suspendWait()});
+    push(stack, {previous, position.cursor, openmp::suspendWait()});
     moveTo(next->ptr);
   }
 }

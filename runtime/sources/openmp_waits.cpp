@@ -224,15 +224,10 @@ void beginWait(Wait wait) {
     beginJoin(teams->join);
     return;
   }
-  std::vector<Token> &tokens = teams->tokens;
-  if (tokens.size() == tokens.capacity()) {
-    const RuntimeScope scope;
-    tokens.reserve((2 * tokens.size()) + 8);
-  }
   const LivePath *path = pathAt(tickwood_thread.position.cursor);
   const bool hasRow = path != nullptr && path->parent != nullptr;
   const Token token =
-      tokens.emplace_back(hasRow ? beginCall(*rows[static_cast<std::size_t>(wait)]) : 0);
+      push(teams->tokens, hasRow ? beginCall(*rows[static_cast<std::size_t>(wait)]) : 0);
   if (wait < Wait::Critical && (token & abi::timedBit) != 0)
     change(State::Working, State::Waiting, tickwood_thread.position.top->start);
 }

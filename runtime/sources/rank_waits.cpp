@@ -93,7 +93,7 @@ struct CallSizes : RecordPart {
   static constexpr Slot slot = Slot::CallSizes;
 
   struct Calls {
-    Waits how = Waits::Never;
+    std::atomic<Waits> how;
     Relaxed<std::uint64_t> count;
     Relaxed<Ticks> total;
     Relaxed<Ticks> shortest = ~Ticks{0};
@@ -268,15 +268,9 @@ void tickwood_mpi_waited(const EndedCall &call, Waits how, std::uint64_t bytes,
                          blame::Member peer) {
   unlessInRuntime([&] {
     ThreadRecord &record = *tickwood_thread.record();
-    auto &sizes = record.part<CallSizes>().calls;
-    const std::pair<LivePath *, std::uint32_t> key(call.path, std::bit_width(bytes));
-    auto entry = sizes.find(key);
-    if (entry == sizes.end()) {
-      const RuntimeScope scope;
-      const std::lock_guard lock(record.tree.mutex);
-      entry = sizes.try_emplace(key, how).first;
-    }
-    CallSizes::Calls &calls = entry->second;
+    CallSizes::Calls &calls =
+        record.entryOf(record.part<CallSizes>().calls, {call.path, std::bit_width(bytes)});
+    calls.how.store(how, std::memory_order_relaxed);
     calls.shortest = std::min(calls.shortest.get(), call.end - call.start);
     calls.total += call.end - call.start;
     calls.count += 1;

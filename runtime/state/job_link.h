@@ -15,8 +15,9 @@ struct TickwoodTransport {
   void (*receive)(std::uint32_t rank, void *bytes, std::size_t size);
 };
 
-/// Before and after MPI_Init. A size of 0 means that the rank is not known.
-[[gnu::visibility("default")]] void tickwood_job_started(std::uint32_t rank, std::uint32_t size);
+/// Before and after MPI_Init. A size of 0 means that the rank is not known. Returns whether the
+/// ranks are to join their profiles.
+[[gnu::visibility("default")]] bool tickwood_job_started(std::uint32_t rank, std::uint32_t size);
 
 /// Merges the ranks' profiles and writes the job's file. Collective, inside MPI_Finalize.
 [[gnu::visibility("default")]] void tickwood_job_finished(const TickwoodTransport *transport);

@@ -31,10 +31,8 @@ void RecordPool::attach(std::uint64_t maxPaths) {
 
 void RecordPool::occupy(ThreadRecord &record) {
   ThreadState &thread = tickwood_thread;
-  if (!guest.isEnding) {
-    running.insert(&record);
+  if (!guest.isEnding)
     record.watched = &thread.position;
-  }
   thread.position = record.parked;
   thread.events = tickwood_traces_calls ? record.events : nullptr;
 }
@@ -43,7 +41,6 @@ ThreadRecord &RecordPool::vacate() {
   ThreadRecord &record = *tickwood_thread.record();
   record.parked = tickwood_thread.position;
   record.watched = nullptr;
-  running.erase(&record);
   tickwood_thread.position = ThreadState().position;
   return record;
 }
@@ -78,7 +75,6 @@ void RecordPool::keepOnlyThisThread(bool timesAgain) {
     return record != own && record->parkedSince == 0;
   };
   std::erase_if(records, isForeign);
-  std::erase_if(running, isForeign);
   idleByThread.clear();
   for (ThreadRecord *record : records)
     record->clear(record == own ? tickwood_thread.position : record->parked, timesAgain);

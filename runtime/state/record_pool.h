@@ -2,7 +2,6 @@
 
 #include "runtime/tree/thread_record.h"
 
-#include <unordered_set>
 #include <vector>
 
 namespace tickwood::runtime {
@@ -31,7 +30,6 @@ public:
   void keepOnlyThisThread(bool timesAgain);
 
   [[nodiscard]] const std::vector<ThreadRecord *> &all() const { return records; }
-  [[nodiscard]] std::size_t runningCount() const { return running.size(); }
   [[nodiscard]] std::uint64_t threadsNumbered(std::uint32_t number) const {
     return number < mergedThreads ? 1 : threadCount - mergedThreads;
   }
@@ -40,7 +38,6 @@ private:
   void occupy(ThreadRecord &record);
 
   std::vector<ThreadRecord *> records;
-  std::unordered_set<ThreadRecord *> running;
   std::map<std::uint32_t, std::vector<ThreadRecord *>> idleByThread;
   std::map<const void *, ThreadRecord *> parkedByContext;
   std::uint64_t threadCount = 0;

@@ -4,6 +4,7 @@
 #include "runtime/tree/timer_tree.h"
 
 #include <memory>
+#include <mutex>
 #include <vector>
 
 namespace tickwood::runtime {
@@ -78,6 +79,15 @@ public:
   /// Null if it was never used. Other threads need TimerTree::mutex.
   template <typename Part> Part *partIfAny() const {
     return static_cast<Part *>(parts[Part::slot].get());
+  }
+
+  /// Finds an entry in a map of one of its parts, or else adds it as `part` asks.
+  template <typename Map> Map::mapped_type &entryOf(Map &map, const Map::key_type &key) {
+    if (const auto known = map.find(key); known != map.end())
+      return known->second;
+    const RuntimeScope scope;
+    const std::lock_guard lock(tree.mutex);
+    return map[key];
   }
 
   [[nodiscard]] bool hasOpenPause() const;

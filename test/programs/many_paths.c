@@ -1,6 +1,6 @@
 // Functions that all call each other take paths in proportion to their pairs, with exact callers.
 // RUN: %fresh && tickwood cc clang -O2 %s -o app && ./app > counts 2> summary && grep 'call paths were merged' summary
-// RUN: %paths --that "$(cat counts)" > paths && test $(wc -l < paths) -lt 3000
+// RUN: %paths --that "$(cat counts)" --that "f('inner')['calls'] == 1800000" > paths && test $(wc -l < paths) -lt 2500
 
 #include <stdio.h>
 
@@ -10,7 +10,11 @@
 static unsigned long state = 1, calls[16];
 extern long (*table[])(int);
 
-#define DEFINE(n) long f##n(int depth) { ++calls[n]; return depth > 0 ? table[NEXT](depth - 1) ^ (n + 1) : n; }
+// What a cycle calls shares its paths too.
+__attribute__((noinline)) void inner(int n) { ++calls[n]; }
+__attribute__((noinline)) void outer(int n) { inner(n); asm(""); }
+
+#define DEFINE(n) long f##n(int depth) { outer(n); return depth > 0 ? table[NEXT](depth - 1) ^ (n + 1) : n; }
 #define NAME(n) f##n,
 EACH(DEFINE)
 long (*table[])(int) = {EACH(NAME)};
