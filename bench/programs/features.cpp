@@ -1,5 +1,5 @@
 // Prints the processor time of one use of a feature.
-// usage: features region|stage|crossing|allocation|object|excluded|parallel|thread
+// usage: features region|stage|crossing|allocation|object|excluded|parallel|thread|query
 
 #include "tickwood.h"
 
@@ -23,6 +23,7 @@ struct Counted {
 
 void region() { const tickwood::ScopedRegion scope("step"); }
 void stage() { const tickwood::ScopedStage scope("Solve"); }
+void query() { tickwood_event_query("main"); }
 void object() { const Counted counted; }
 void thread() { std::thread(excluded).join(); }
 
@@ -47,7 +48,7 @@ int main(int /*argc*/, char **argv) {
   const std::map<std::string_view, void (*)()> features{
       {"region", region},         {"stage", stage},   {"crossing", crossing},
       {"allocation", allocation}, {"object", object}, {"excluded", excluded},
-      {"parallel", parallel},     {"thread", thread}};
+      {"parallel", parallel},     {"thread", thread}, {"query", query}};
   void (*use)() = features.at(argv[1]);
 
   constexpr long batch = 1000;

@@ -16,6 +16,7 @@ FEATURES = {
     "excluded": "A call excluded at run time",
     "parallel": "A parallel region of two threads",
     "thread": "A thread's start and end",
+    "query": "A query",
 }
 
 PROGRAM = Program(

@@ -58,10 +58,10 @@ struct Meaning {
 class Resolver {
 public:
   Resolver(Profile &profile, const SymbolAnswers &symbols)
-      : profile(profile), symbols(symbols), foldedSeconds(profile.functions.size()) {
+      : profile(profile), foldedSeconds(profile.functions.size()) {
     for (const auto &[id, spot] : profile.spots)
-      if (const SymbolAnswer *answer = answerFor(spot.address))
-        meanings[id] = interpret(spot, *answer, answerFor(spot.caller));
+      if (const SymbolAnswer *answer = symbols.find(spot.address))
+        meanings[id] = interpret(spot, *answer, symbols.find(spot.caller));
   }
 
   void run() {
@@ -77,12 +77,6 @@ public:
   }
 
 private:
-  [[nodiscard]] const SymbolAnswer *answerFor(CodeAddress address) const {
-    const auto found =
-        std::ranges::lower_bound(symbols.answers, address, {}, &SymbolAnswer::address);
-    return found != symbols.answers.end() && found->address == address ? &*found : nullptr;
-  }
-
   [[nodiscard]] Meaning interpret(const Spot &raw, const SymbolAnswer &at,
                                   const SymbolAnswer *caller) const {
     Meaning meaning{.startsAtPath = caller != nullptr && !caller->frames.empty()};
@@ -285,7 +279,6 @@ private:
   }
 
   Profile &profile;
-  const SymbolAnswers &symbols;
   std::unordered_map<std::uint64_t, Meaning> meanings;
   std::vector<double> foldedSeconds; ///< By function.
   double wholeSeconds = 0;
@@ -297,6 +290,11 @@ void SymbolQuery::add(const SymbolQuery &other) {
   binaries.insert(other.binaries.begin(), other.binaries.end());
   addresses.insert(addresses.end(), other.addresses.begin(), other.addresses.end());
   sortAndDeduplicate(addresses);
+}
+
+const SymbolAnswer *SymbolAnswers::find(CodeAddress address) const {
+  const auto found = std::ranges::lower_bound(answers, address, {}, &SymbolAnswer::address);
+  return found != answers.end() && found->address == address ? &*found : nullptr;
 }
 
 SymbolQuery queryFor(const Profile &profile) {

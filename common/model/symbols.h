@@ -37,6 +37,9 @@ struct SymbolAnswers {
   /// In order of address. Those in a file that could not be read are missing, and a note says why.
   std::vector<SymbolAnswer> answers;
   std::vector<std::string> notes;
+
+  /// Null if there is none.
+  [[nodiscard]] const SymbolAnswer *find(CodeAddress address) const;
 };
 
 /// For the spots that are not resolved.

@@ -15,7 +15,7 @@ Profile profileSoFar() {
   startProcess();
   const std::lock_guard lock(process().outputMutex);
   Profile profile = collectProfile();
-  resolveSamples(profile);
+  resolveMostSamples(profile);
   computeTotals(profile);
   return profile;
 }

@@ -15,11 +15,32 @@ std::string answer(const SymbolQuery &query) {
                                  : runProgram(*symbolReader, encodeSymbolQuery(query)).value_or("");
 }
 
-void applyAnswers(Profile &profile, std::string_view answers) try {
-  if (!answers.empty())
-    applySymbols(profile, decodeSymbolAnswers(answers));
+SymbolAnswers decodeAnswers(std::string_view answers) try {
+  return decodeSymbolAnswers(answers);
 } catch (const Error &error) {
-  profile.run.addNote(std::string("Samples have no lines: ") + error.what());
+  return {.notes{std::string("Samples have no lines: ") + error.what()}};
+}
+
+void applyAnswers(Profile &profile, std::string_view answers) {
+  if (!answers.empty())
+    applySymbols(profile, decodeAnswers(answers));
+}
+
+bool coversMostTime(const SymbolAnswers &known, const Profile &profile) {
+  const auto isKnown = [&](CodeAddress address) {
+    return address.binary == 0 || known.find(address) != nullptr;
+  };
+  double whole = 0;
+  double unknown = 0;
+  for (const ThreadDetail &thread : profile.processes.front().threads)
+    for (const CallPath &path : thread.tree.paths()) {
+      whole += path.metrics.self;
+      for (const SpotTime &time : path.metrics.spots)
+        if (const Spot &spot = profile.spots.at(time.spot);
+            !isKnown(spot.address) || !isKnown(spot.caller))
+          unknown += time.seconds;
+    }
+  return unknown <= whole / 100;
 }
 
 } // namespace
@@ -33,6 +54,13 @@ void findSymbolReader() {
 }
 
 void resolveSamples(Profile &profile) { applyAnswers(profile, answer(queryFor(profile))); }
+
+void resolveMostSamples(Profile &profile) {
+  static auto *known = new SymbolAnswers;
+  if (!coversMostTime(*known, profile))
+    *known = decodeAnswers(answer(queryFor(profile)));
+  applySymbols(profile, *known);
+}
 
 void resolveSamples(Profile &profile, const RankTree &ranks) {
   SymbolQuery query = queryFor(profile);

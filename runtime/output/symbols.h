@@ -13,6 +13,10 @@ void findSymbolReader();
 
 void resolveSamples(Profile &profile);
 
+/// For a program that asks again and again. It uses earlier answers for as long as they cover 99%
+/// of the time. Needs Process::outputMutex.
+void resolveMostSamples(Profile &profile);
+
 /// Only rank 0 reads debug information. Collective.
 void resolveSamples(Profile &profile, const RankTree &ranks);
 
