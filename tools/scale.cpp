@@ -63,7 +63,7 @@ public:
   }
 
   void writePageFields(JsonWriter &json) const {
-    json.printedField("title", title());
+    json.field("title", title());
     writeHeader(json, std::array{premise()}, findings());
     json.startObject("scaling");
     writeFields(json);
@@ -171,7 +171,7 @@ private:
 
   void writeFunction(JsonWriter &json, const FunctionScaling &row, const std::string &name) const {
     json.startObject();
-    json.printedField("name", name);
+    json.field("name", name);
     json.field("signature", scaling.functions[row.function].signature);
     for (const auto &[key, values] : {std::pair{"self", &row.self}, {"ideal", &row.ideal}}) {
       json.startArray(key);

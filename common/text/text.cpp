@@ -8,10 +8,19 @@
 namespace tickwood {
 
 std::string printable(std::string_view text) {
-  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; }))
-    return std::string(text);
-  const std::string quoted = fmt::format("{:?}", text);
-  return quoted.substr(1, quoted.size() - 2);
+  const auto isPlain = [](char c) { return c >= ' ' && c <= '~'; };
+  std::string result;
+  while (true) {
+    const std::string_view::iterator odd = std::ranges::find_if_not(text, isPlain);
+    result += std::string_view(text.begin(), odd);
+    if (odd == text.end())
+      return result;
+    // Given plain text too, the library would escape its quotes and backslashes.
+    const std::string_view run(odd, std::find_if(odd, text.end(), isPlain));
+    const std::string quoted = fmt::format("{:?}", run);
+    result.append(quoted, 1, quoted.size() - 2);
+    text = {run.end(), text.end()};
+  }
 }
 
 std::string elide(std::string text, std::size_t limit) {

@@ -7,6 +7,7 @@
 namespace tickwood {
 
 /// `text` as valid UTF-8 on one line: control characters and stray bytes become escapes.
+/// Text that is printable already stays as it is.
 std::string printable(std::string_view text);
 
 /// Stands for the middle of a text that was too long.

@@ -78,6 +78,8 @@ TEST(Printable, EscapesControlCharactersAndStrayBytes) {
   EXPECT_EQ(printable("größe"), "größe");
   EXPECT_EQ(printable("a\n\x1b"), "a\\n\\x1b");
   EXPECT_EQ(printable("a\xff-\xc3"), "a\\xff-\\xc3");
+  EXPECT_EQ(printable(R"(größe "a\b")"), R"(größe "a\b")");
+  EXPECT_EQ(printable(printable("ö\n")), "ö\\n");
   EXPECT_EQ(elide("ööööööö", 9), "ö...ö");
 }
 

@@ -49,7 +49,7 @@ void writeLabels(JsonWriter &json, const FunctionTable &functions,
                  std::span<const std::string> names, std::span<const std::string> stages) {
   const auto write = [&](std::string_view name, const Function &function) {
     json.startObject();
-    json.printedField("name", name);
+    json.field("name", name);
     json.field("kind", static_cast<unsigned>(function.kind));
     if (!function.signature.empty())
       json.field("signature", function.signature);
@@ -76,16 +76,16 @@ void writeHeader(JsonWriter &json, std::span<const std::string> facts,
   json.startArray("facts");
   for (const std::string &fact : facts) {
     json.startObject();
-    json.printedField("text", fact);
+    json.field("text", fact);
     json.endObject();
   }
   json.endArray();
   json.startArray("findings");
   for (const Finding &finding : findings) {
     json.startObject();
-    json.printedField("before", finding.before);
+    json.field("before", finding.before);
     json.count("label", labelOf(finding.function));
-    json.printedField("after", finding.after);
+    json.field("after", finding.after);
     json.field("warning", finding.isWarning);
     json.endObject();
   }

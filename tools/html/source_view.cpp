@@ -39,7 +39,7 @@ void writeSourceView(JsonWriter &json, const Profile &profile) {
          listSource(profile, metrics, sources, {.contextLines = contextLines})) {
       json.startObject();
       json.field("kind", listingKindNames.at(static_cast<std::size_t>(row.kind)));
-      json.printedField("text", row.text);
+      json.field("text", row.text);
       if (row.line > 0)
         json.field("line", row.line);
       writeTime("self", row.self.seconds);

@@ -30,7 +30,7 @@ void writeNodes(JsonWriter &json, const CallTree &tree, std::span<const std::str
   json.startArray("nodes");
   for (const CallPath &path : tree.paths().subspan(1)) {
     json.startObject();
-    json.printedField("label", names[path.function]);
+    json.field("label", names[path.function]);
     json.field("column", "path");
     if (path.parent != rootPath)
       json.field("parent", path.parent - 1);

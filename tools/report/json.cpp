@@ -65,7 +65,7 @@ private:
       for (const std::string &sentence : sentencesOf(
                profile, findWhatMatters(profile, functions, findImbalance(profile, functions),
                                         view.scope.empty())))
-        json.printedElement(sentence);
+        json.element(sentence);
     json.endArray();
   }
 

@@ -49,16 +49,13 @@ public:
     value < 0x1p63 && value == std::trunc(value) ? field(name, static_cast<std::uint64_t>(value))
                                                  : field(name, value);
   }
-  /// For text that is printable already.
-  void printedField(std::string_view name, std::string_view text) {
-    key(name).String(text.data(), text.size());
-  }
-
-  void printedElement(std::string_view text) { writer.String(text.data(), text.size()); }
 
   void element(std::unsigned_integral auto value) { writer.Uint64(value); }
   void element(double value) { std::isfinite(value) ? writer.Double(value) : writer.Null(); }
-  void element(std::string_view value) { printedElement(printable(value)); }
+  void element(std::string_view value) {
+    const std::string text = printable(value);
+    writer.String(text.data(), text.size());
+  }
 
 private:
   using Writer = rapidjson::Writer<rapidjson::StringBuffer>;

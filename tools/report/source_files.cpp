@@ -77,17 +77,14 @@ SourceFile loadSource(const std::string &path, const std::set<std::uint64_t> &ha
 std::string SourceFile::line(std::uint32_t number) const {
   if (number == 0 || number > lines.size())
     return {};
-  const auto isPlain = [](char c) { return c >= ' ' && c <= '~'; };
-  const std::string_view whole = lines[number - 1];
+  std::string_view rest = lines[number - 1];
+  rest = rest.substr(0, rest.find_last_not_of(" \t") + 1);
   std::string text;
-  for (std::string_view rest = whole.substr(0, whole.find_last_not_of(" \t") + 1); !rest.empty();) {
-    // Given all of a line, `printable` would escape its quotes too.
-    const auto *end = std::ranges::find_if(
-        rest, [&](char c) { return c == '\t' || isPlain(c) != isPlain(rest.front()); });
-    const std::string_view run(rest.begin(), end);
-    text += run.empty() ? std::string(tabWidth - (text.size() % tabWidth), ' ') : printable(run);
-    rest.remove_prefix(std::max<std::size_t>(run.size(), 1));
+  for (std::size_t tab = 0; (tab = rest.find('\t')) != notFound; rest.remove_prefix(tab + 1)) {
+    text += printable(rest.substr(0, tab));
+    text.append(tabWidth - (text.size() % tabWidth), ' ');
   }
+  text += printable(rest);
   return elide(std::move(text), maxSourceLineLength);
 }
 
