@@ -15,9 +15,31 @@ namespace tickwood {
 namespace {
 
 void changeTrees(Profile &profile, auto change) {
+  if (profile.processes.empty() && profile.totals.ranks > 0)
+    throw Error("the profile holds only the totals of its ranks, so it cannot be narrowed");
   for (ProcessDetail &process : profile.processes)
     for (ThreadDetail &thread : process.threads)
       thread.tree = change(thread.tree);
+}
+
+/// Folds into its caller each path for which `isKept(path, where its caller went)` is false.
+/// Takes the spots out of `tree`.
+CallTree folded(CallTree &tree, auto isKept) {
+  // Spots move afterwards and all at once, or a caller's would be sorted again for each callee.
+  std::vector<std::vector<SpotTime>> spots(tree.size());
+  for (PathIndex path = 1; path < tree.size(); ++path)
+    spots[path].swap(tree.metrics(path).spots);
+  CallTree result;
+  const std::vector<PathIndex> places = remap(tree, [&](PathIndex path, PathIndex callerPlace) {
+    return Destination{result, callerPlace,
+                       isKept(path, callerPlace) ? tree[path].function : noFunction};
+  });
+  for (PathIndex path = 1; path < tree.size(); ++path)
+    if (places[path] != rootPath)
+      std::ranges::copy(spots[path], std::back_inserter(result.metrics(places[path]).spots));
+  for (PathIndex path = 1; path < result.size(); ++path)
+    result.metrics(path).spots = summedBySpot(std::move(result.metrics(path).spots));
+  return result;
 }
 
 void requireAll(std::span<const std::uint32_t> wanted, const std::set<std::uint32_t> &present,
@@ -63,28 +85,27 @@ void keepStage(Profile &profile, const std::string &name) {
                   [&](const ObjectCounts &counts) { return counts.stage != name; });
 }
 
-CallTree subtreesOf(const CallTree &tree, const std::vector<bool> &isTop) {
-  CallTree result;
-  remap(tree, [&](PathIndex path, PathIndex callerPlace) {
-    const FunctionIndex function = tree[path].function;
-    const bool isInside = callerPlace != rootPath || isTop[function];
-    return Destination{result, callerPlace, isInside ? function : noFunction};
+void keepSubtrees(Profile &profile, std::span<const FunctionIndex> tops) {
+  std::vector<bool> isTop(profile.functions.size());
+  for (const FunctionIndex function : tops)
+    isTop[function] = true;
+  changeTrees(profile, [&](CallTree &tree) {
+    return folded(tree, [&](PathIndex path, PathIndex callerPlace) {
+      return callerPlace != rootPath || isTop[tree[path].function];
+    });
   });
-  return result;
 }
 
 void foldHidden(Profile &profile) {
-  std::vector<FunctionIndex> functionMap;
-  for (const Function &function : profile.functions)
-    functionMap.push_back(isLeftOut(function) ? noFunction : functionMap.size());
-  const auto fold = [&](const CallTree &tree) {
-    CallTree folded;
-    folded.merge(tree, functionMap);
-    return folded;
+  const auto fold = [&](CallTree &tree) {
+    return folded(tree, [&](PathIndex path, PathIndex /*callerPlace*/) {
+      return !isLeftOut(profile.functions[tree[path].function]);
+    });
   };
-  changeTrees(profile, fold);
-  if (!profile.processes.empty())
+  if (!profile.processes.empty()) {
+    changeTrees(profile, fold);
     return;
+  }
   // Without detail, only the spread of the whole tree is still known.
   Totals &totals = profile.totals;
   totals.tree = fold(totals.tree);
@@ -106,12 +127,8 @@ void narrow(Profile &profile, const Scope &scope) {
     keepThreads(profile, scope.threads);
   if (applies(scope.stage.has_value()))
     keepStage(profile, *scope.stage);
-  if (applies(!scope.subtrees.empty())) {
-    std::vector<bool> isTop(profile.functions.size());
-    for (const FunctionIndex function : scope.subtrees)
-      isTop[function] = true;
-    changeTrees(profile, [&](const CallTree &tree) { return subtreesOf(tree, isTop); });
-  }
+  if (applies(!scope.subtrees.empty()))
+    keepSubtrees(profile, scope.subtrees);
   if (applies(std::ranges::any_of(profile.functions, isLeftOut)))
     foldHidden(profile);
   if (isChanged && !profile.processes.empty())
@@ -119,7 +136,7 @@ void narrow(Profile &profile, const Scope &scope) {
 }
 
 void prune(Profile &profile, unsigned maxDepth, double minShare) {
-  CallTree whole = profile.totals.tree;
+  CallTree &whole = profile.totals.tree;
   const std::vector<double> weights = pathWeights(whole, profile.run.timing);
   const std::vector<unsigned> depths = pathDepths(whole);
   const auto isKept = [&](PathIndex path) {
@@ -127,16 +144,12 @@ void prune(Profile &profile, unsigned maxDepth, double minShare) {
            (depths[path] <= maxDepth && weights[path] >= minShare * weights[rootPath]);
   };
 
-  changeTrees(profile, [&](const CallTree &tree) {
-    CallTree result;
+  changeTrees(profile, [&](CallTree &tree) {
     std::vector<PathIndex> inWhole(tree.size(), rootPath);
-    remap(tree, [&](PathIndex path, PathIndex callerPlace) {
-      const FunctionIndex function = tree[path].function;
-      inWhole[path] = whole.child(inWhole[tree[path].parent], function);
-      const bool kept = inWhole[path] < depths.size() && isKept(inWhole[path]);
-      return Destination{result, callerPlace, kept ? function : noFunction};
+    return folded(tree, [&](PathIndex path, PathIndex /*callerPlace*/) {
+      inWhole[path] = whole.findChild(inWhole[tree[path].parent], tree[path].function);
+      return isKept(inWhole[path]);
     });
-    return result;
   });
   computeTotals(profile);
 }

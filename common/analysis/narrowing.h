@@ -17,7 +17,8 @@ struct Scope {
 };
 
 /// Keeps what is in `scope`, and folds hidden functions into their callers.
-/// Throws Error if the scope names a rank, thread or stage that the profile lacks.
+/// Throws Error if the scope names a rank, thread or stage that the profile lacks, or needs
+/// detail that it lacks.
 void narrow(Profile &profile, const Scope &scope);
 
 /// Whether `narrow` folds it into its callers. A stage would be lost with the function that opens
@@ -27,7 +28,7 @@ inline bool isLeftOut(const Function &function) {
 }
 
 /// Folds into their callers the paths below `maxDepth` levels, and those that weigh less than
-/// `minShare` of the whole. Outermost paths stay.
+/// `minShare` of the whole. Outermost paths stay. Throws Error if the profile has only totals.
 void prune(Profile &profile, unsigned maxDepth, double minShare);
 
 } // namespace tickwood

@@ -125,30 +125,34 @@ ChildLists::ChildLists(const CallTree &tree, std::span<const double> weights)
               });
 }
 
+void FunctionStatistics::add(const FunctionStatistics &path, bool isOutermost) {
+  calls += path.calls;
+  timed += path.timed;
+  self += path.self;
+  if (isOutermost)
+    total += path.total;
+  for (const auto &[counter, key, unit, combine] :
+       std::span(allCounters).first(path.counters.values.size()))
+    if (isOutermost || combine == Combine::SumOfSelf)
+      counters.add(counter, path.counters[counter]);
+}
+
 std::vector<FunctionStatistics> functionStatistics(const CallTree &tree,
                                                    std::span<const PathTimes> times) {
   const std::vector<bool> outermost = tree.outermost();
-  const std::vector<Counters> counters = pathCounters(tree);
+  std::vector<Counters> counters = pathCounters(tree);
   std::vector<FunctionStatistics> result;
   std::vector<FunctionIndex> places;
   for (PathIndex path = 1; path < tree.size(); ++path) {
-    const auto &[parent, function, metrics] = tree[path];
+    const FunctionIndex function = tree[path].function;
     if (function >= places.size())
       places.resize(function + 1, noFunction);
     if (places[function] == noFunction) {
       places[function] = result.size();
       result.push_back({.function = function});
     }
-    FunctionStatistics &statistics = result[places[function]];
-    statistics.calls += metrics.calls;
-    statistics.timed += metrics.timed;
-    statistics.self += times[path].self;
-    if (outermost[path])
-      statistics.total += times[path].total;
-    for (const auto &[counter, key, unit, combine] :
-         std::span(allCounters).first(counters[path].values.size()))
-      if (outermost[path] || combine == Combine::SumOfSelf)
-        statistics.counters.add(counter, counters[path][counter]);
+    result[places[function]].add(pathStatistics(tree[path], times[path], std::move(counters[path])),
+                                 outermost[path]);
   }
   return result;
 }

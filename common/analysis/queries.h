@@ -85,12 +85,16 @@ struct FunctionStatistics {
   Time self;
   Durations timed;
   Counters counters; ///< With its callees; recursion counts once.
+
+  /// Adds one of its paths. Unless that `isOutermost`, another's total includes it.
+  void add(const FunctionStatistics &path, bool isOutermost);
 };
 
 /// One path in the same form.
 inline FunctionStatistics pathStatistics(const CallPath &path, const PathTimes &times,
-                                         const Counters &counters = {}) {
-  return {path.function, path.metrics.calls, times.total, times.self, path.metrics.timed, counters};
+                                         Counters counters = {}) {
+  return {path.function, path.metrics.calls, times.total,
+          times.self,    path.metrics.timed, std::move(counters)};
 }
 
 /// The functions that are on some path of `tree`, in order of first appearance.

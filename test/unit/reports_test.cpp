@@ -232,5 +232,23 @@ TEST(Suggest, ExcludesOnlyWhatIsCostly) {
     EXPECT_TRUE(selects(name)) << name;
 }
 
+TEST(Narrowing, GivesTheSpotsOfWhatIsCutToItsCaller) {
+  Profile profile = job(1);
+  CallTree &tree = profile.processes[0].threads[0].tree;
+  for (PathIndex path = 1; path < tree.size(); ++path)
+    tree.metrics(path).spots = {{.spot = path % 2, .seconds = 1}};
+  computeTotals(profile);
+  prune(profile, 1, 0);
+  EXPECT_EQ(profile.totals.tree[1].metrics.spots, (std::vector<SpotTime>{{0, 3}, {1, 4}}));
+}
+
+TEST(Narrowing, RefusesAProfileWithoutDetail) {
+  Profile profile = job();
+  profile.processes.clear();
+  EXPECT_THROW(report(profile, {.scope{.stage = "Assembly"}}), Error);
+  EXPECT_THROW(report(profile, {.subtree = "solve"}), Error);
+  EXPECT_THROW(report(profile, {.format = "csv", .view{.maxDepth = 1}}), Error);
+}
+
 } // namespace
 } // namespace tickwood

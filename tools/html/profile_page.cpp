@@ -41,7 +41,7 @@ public:
     writePaths();
     writeFunctions();
     writeStages();
-    writeSourceView(json, profile);
+    writeSourceView(json, profile, functions);
     writeHeatMap(json, profile, functions);
     writeMessageMatrix(json, profile);
   }

@@ -13,30 +13,27 @@ constexpr std::uint32_t contextLines = 3;
 
 } // namespace
 
-void writeSourceView(JsonWriter &json, const Profile &profile) {
+void writeSourceView(JsonWriter &json, const Profile &profile,
+                     std::span<const FunctionStatistics> functions) {
   if (std::ranges::none_of(profile.spots,
                            [](const auto &entry) { return entry.second.isResolved(); }))
     return;
-  std::map<FunctionIndex, Metrics> functions;
-  double whole = 0;
-  for (const CallPath &path : profile.totals.tree.paths().subspan(1)) {
-    functions[path.function] += path.metrics;
-    whole += path.metrics.self;
-  }
+  const std::vector<std::vector<Cause>> spots = spotsByFunction(profile);
+  const double whole = profile.totals.tree.totals()[rootPath];
   const auto writeTime = [&](std::string_view name, double seconds) {
     if (seconds > 0)
       json.count(name, std::round(nanoseconds(perRank(seconds, profile.totals))));
   };
   SourceFiles sources(profile);
   json.startArray("listings");
-  for (const auto &[function, metrics] : functions) {
-    if (metrics.self == 0 || metrics.self < listedShare * whole)
+  for (const FunctionStatistics &figures : functions) {
+    if (figures.self.seconds == 0 || figures.self.seconds < listedShare * whole)
       continue;
     json.startObject();
-    json.count("label", labelOf(function));
+    json.count("label", labelOf(figures.function));
     json.startArray("rows");
     for (const ListingRow &row :
-         listSource(profile, metrics, sources, {.contextLines = contextLines})) {
+         listSource(figures, spots[figures.function], sources, {.contextLines = contextLines})) {
       json.startObject();
       json.field("kind", listingKindNames.at(static_cast<std::size_t>(row.kind)));
       json.field("text", row.text);

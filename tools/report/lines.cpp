@@ -22,9 +22,8 @@ constexpr std::size_t maxShownFrames = 12;
 struct Block {
   PathIndex path = rootPath; ///< The heaviest.
   std::size_t pathCount = 0;
-  Metrics metrics;
-  Time self;
-  FunctionStatistics outermost; ///< With callees, where recursion counts once.
+  FunctionStatistics figures;
+  std::vector<Cause> spots;
 };
 
 class LinesReport {
@@ -135,19 +134,16 @@ private:
       if (metrics.self > tree[block.path].metrics.self)
         block.path = path;
       ++block.pathCount;
-      block.metrics += metrics;
-      block.self += times[path].self;
-      if (outermost[path]) {
-        block.outermost.total += times[path].total;
-        block.outermost.counters += counters[path];
-      }
+      block.figures.add(pathStatistics(tree[path], times[path], counters[path]), outermost[path]);
+      addSpots(block.spots, profile, metrics);
     }
     std::vector<Block> blocks;
     for (auto &[key, block] : sums)
-      if (block.self.seconds >= minSeconds)
+      if (block.figures.self.seconds >= minSeconds)
         blocks.push_back(std::move(block));
-    std::ranges::sort(
-        blocks, {}, [](const Block &block) { return std::pair{-block.self.seconds, block.path}; });
+    std::ranges::sort(blocks, {}, [](const Block &block) {
+      return std::pair{-block.figures.self.seconds, block.path};
+    });
     return blocks;
   }
 
@@ -171,24 +167,23 @@ private:
 
   void writeBlock(const Block &block) {
     writeTitle(fmt::format("{}: {} self, {}%", names[tree[block.path].function],
-                           formatTime(block.self, profile.totals.ranks),
-                           formatShare(block.self.seconds, whole)));
+                           formatTime(block.figures.self, profile.totals.ranks),
+                           formatShare(block.figures.self.seconds, whole)));
     const auto writeFact = [&](const std::string &text) {
       out << wrapped("  " + text, view.width, "    ");
     };
     writeFact(
         (block.pathCount > 1 ? fmt::format("Over {} paths, most on ", block.pathCount) : "Path: ") +
         describePath(block.path));
-    const std::string rates =
-        describeRates(block.outermost.counters, block.outermost.total.seconds);
+    const std::string rates = describeRates(block.figures.counters, block.figures.total.seconds);
     if (!rates.empty())
       writeFact("With its callees: " + rates);
-    if (const double preempted = block.metrics.counters[Counter::Preempted];
+    if (const double preempted = block.figures.counters[Counter::Preempted];
         preempted > 0 && preempted >= minSeconds)
       writeFact(fmt::format("Its times include {} of waiting for a core", secondsText(preempted)));
 
     TextTable table({"self", "+/-", "%", "line", "source"});
-    for (const ListingRow &row : listSource(profile, block.metrics, sources, {minSeconds}))
+    for (const ListingRow &row : listSource(block.figures, block.spots, sources, {minSeconds}))
       table.add(cells(row.self, {row.line > 0 ? fmt::to_string(row.line) : "", textOf(row)}),
                 inkOf(row.kind));
     out << table.format(view.colour);

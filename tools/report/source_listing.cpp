@@ -12,11 +12,9 @@ constexpr double negligibleRest = 0.001;
 
 class SourceListing {
 public:
-  SourceListing(const Profile &profile, const Metrics &measured, SourceFiles &sources,
-                const ListingOptions &options)
-      : measured(measured), sources(sources), options(options) {
-    addSpots(spots, profile, measured);
-  }
+  SourceListing(const FunctionStatistics &measured, std::span<const Cause> spots,
+                SourceFiles &sources, const ListingOptions &options)
+      : measured(measured), spots(spots), sources(sources), options(options) {}
 
   std::vector<ListingRow> list() && {
     collect();
@@ -114,25 +112,25 @@ private:
 
   void addRest() {
     const auto add = [&](const char *text, const Time &time) {
-      if (time.seconds > negligibleRest * measured.self)
+      if (time.seconds > negligibleRest * measured.self.seconds)
         rows.push_back({Kind::Rest, text, time});
     };
     add("On other lines", light.self);
     addOutside(light);
     add("On no known line", lineless.self);
     addOutside(lineless);
-    const double blocked = std::min(blockedSeconds(measured.counters), measured.self);
+    const double blocked = std::min(blockedSeconds(measured.counters), measured.self.seconds);
     add("Blocked, off the CPU", {blocked});
-    double unplaced = measured.self - blocked;
+    double unplaced = measured.self.seconds - blocked;
     for (const Cause &cause : spots)
       unplaced -= cause.self.seconds;
     add("On the CPU, but not placed by any sample", {unplaced});
   }
 
-  const Metrics &measured;
+  const FunctionStatistics &measured;
+  std::span<const Cause> spots;
   SourceFiles &sources;
   const ListingOptions &options;
-  std::vector<Cause> spots;
   FileEntries files;
   LineEntry light;
   LineEntry lineless;
@@ -141,9 +139,9 @@ private:
 
 } // namespace
 
-std::vector<ListingRow> listSource(const Profile &profile, const Metrics &measured,
+std::vector<ListingRow> listSource(const FunctionStatistics &measured, std::span<const Cause> spots,
                                    SourceFiles &sources, const ListingOptions &options) {
-  return SourceListing(profile, measured, sources, options).list();
+  return SourceListing(measured, spots, sources, options).list();
 }
 
 } // namespace tickwood

@@ -34,9 +34,10 @@ struct ListingOptions {
   std::uint32_t contextLines = 0; ///< Shown on each side of those that do.
 };
 
-/// The rows for `measured`, the heaviest file first and each in source order. Those of the kinds
-/// Line and Rest add up to its self time.
-std::vector<ListingRow> listSource(const Profile &profile, const Metrics &measured,
+/// The rows for the self time of `measured`, of which samples found a part at `spots`. The heaviest
+/// file comes first, and each is in source order. Rows of the kinds Line and Rest add up to that
+/// time.
+std::vector<ListingRow> listSource(const FunctionStatistics &measured, std::span<const Cause> spots,
                                    SourceFiles &sources, const ListingOptions &options);
 
 } // namespace tickwood
