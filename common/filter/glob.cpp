@@ -135,15 +135,15 @@ std::vector<std::string> expandBraces(std::string_view glob) {
   return globs;
 }
 
-std::string_view longestLiteral(std::string_view glob) {
-  std::string_view longest = glob.substr(0, 0);
+std::vector<std::string_view> literalsOf(std::string_view glob) {
+  std::vector<std::string_view> literals;
   while (!glob.empty()) {
     const std::string_view run{glob.begin(), std::ranges::find_if(glob, isGlobSyntax)};
-    if (run.size() > longest.size())
-      longest = run;
+    if (!run.empty())
+      literals.push_back(run);
     glob.remove_prefix(run.empty() ? itemLength(glob) : run.size());
   }
-  return longest;
+  return literals;
 }
 
 } // namespace tickwood

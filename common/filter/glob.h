@@ -21,7 +21,7 @@ std::string withoutBackslashes(std::string_view pattern);
 /// A glob for each choice in `a{b,c}`. Past 64 choices, further braces are plain text.
 std::vector<std::string> expandBraces(std::string_view glob);
 
-/// The longest part of `glob` that has no wildcards, and so is in every text that matches.
-std::string_view longestLiteral(std::string_view glob);
+/// The parts of `glob` between its wildcards, all of which are in every text that matches.
+std::vector<std::string_view> literalsOf(std::string_view glob);
 
 } // namespace tickwood

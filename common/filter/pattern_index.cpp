@@ -23,10 +23,11 @@ std::size_t firstTwoBytes(std::string_view text) {
 PatternIndex::PatternIndex(std::vector<Entry> patterns)
     : entries(std::move(patterns)), buckets(std::bit_ceil(2 * entries.size()), noEntry) {
   links.reserve(entries.size());
+  std::vector<std::uint32_t> crowds(buckets.size());
   std::string folded;
   for (const Entry &entry : entries) {
     makeLowerCase(folded.assign(entry.pattern));
-    links.push_back({.key = chooseKey(folded, entry.isGlob)});
+    links.push_back({.key = entry.isGlob ? fileGlob(folded, crowds) : keyOf(Place::Whole, folded)});
   }
   // A loop of its own lets the cache misses overlap.
   for (std::uint32_t index = 0; index < links.size(); ++index)
@@ -37,22 +38,35 @@ std::size_t PatternIndex::keyOf(Place place, std::string_view part) {
   return std::hash<std::string_view>{}(part) + static_cast<std::size_t>(place);
 }
 
-std::size_t PatternIndex::chooseKey(std::string_view pattern, bool isGlob) {
-  if (!isGlob)
-    return keyOf(Place::Whole, pattern);
-  std::string_view part = longestLiteral(pattern);
-  Place place = Place::Start;
-  if (part.begin() == pattern.begin()) {
-    part = part.substr(0, maxAnchoredKeyLength);
-  } else {
-    place = part.end() == pattern.end() ? Place::End : Place::Inside;
-    const std::size_t limit = place == Place::End ? maxAnchoredKeyLength : maxInsideKeyLength;
-    part.remove_prefix(part.size() - std::min(part.size(), limit));
-  }
-  if (place == Place::Inside)
-    insideStarts[firstTwoBytes(part)] = true;
-  shapes.insert({place, part.size()});
-  return keyOf(place, part);
+PatternIndex::Part PatternIndex::partOf(std::string_view glob, std::string_view literal) {
+  if (literal.begin() == glob.begin())
+    return {Place::Start, literal.substr(0, maxAnchoredKeyLength)};
+  const bool isEnd = literal.end() == glob.end();
+  const std::size_t length =
+      std::min(literal.size(), isEnd ? maxAnchoredKeyLength : maxInsideKeyLength);
+  return {isEnd ? Place::End : Place::Inside, literal.substr(literal.size() - length)};
+}
+
+// The longest literal is in the fewest texts. But where many globs share it, as `solver::*::f1` and
+// `solver::*::f2` do, all would be tried on each such text, so a crowded key gives way.
+std::size_t PatternIndex::fileGlob(std::string_view glob, std::vector<std::uint32_t> &crowds) {
+  constexpr std::uint32_t tolerableCrowd = 8;
+  const auto crowdOf = [&](const Part &part) -> std::uint32_t & {
+    return crowds[keyOf(part.place, part.text) & (crowds.size() - 1)];
+  };
+  const std::vector<std::string_view> literals = literalsOf(glob);
+  const auto drawback = [&](std::string_view literal) {
+    return std::pair{crowdOf(partOf(glob, literal)) / tolerableCrowd, -std::ssize(literal)};
+  };
+  const Part part =
+      partOf(glob, literals.empty() ? glob.substr(0, 0)
+                                    : *std::ranges::min_element(literals, {}, drawback));
+  if (literals.size() > 1)
+    ++crowdOf(part);
+  if (part.place == Place::Inside)
+    insideStarts[firstTwoBytes(part.text)] = true;
+  shapes.insert({part.place, part.text.size()});
+  return keyOf(part.place, part.text);
 }
 
 std::vector<std::size_t> PatternIndex::keysIn(std::string_view text) const {

@@ -34,13 +34,21 @@ private:
   enum class Place : std::uint8_t { Whole, Start, End, Inside };
   static constexpr std::uint32_t noEntry = UINT32_MAX;
 
+  /// What a glob is filed under.
+  struct Part {
+    Place place;
+    std::string_view text;
+  };
+
   struct Link {
     std::size_t key = 0;
     std::uint32_t next = noEntry;
   };
 
   static std::size_t keyOf(Place place, std::string_view part);
-  std::size_t chooseKey(std::string_view pattern, bool isGlob);
+  static Part partOf(std::string_view glob, std::string_view literal);
+  /// Returns its key. `crowds` counts, by bucket, the globs that could have gone elsewhere.
+  std::size_t fileGlob(std::string_view glob, std::vector<std::uint32_t> &crowds);
   [[nodiscard]] std::vector<std::size_t> keysIn(std::string_view text) const;
 
   std::vector<Entry> entries;

@@ -185,5 +185,16 @@ TEST(Glob, NeverBacktracks) {
   EXPECT_FALSE(matchGlob('*' + text.substr(250'000) + "b*", text));
 }
 
+TEST(Glob, IsFoundAmongManyThatShareTheirLongestPart) {
+  std::string rules;
+  for (int line = 1; line <= 100; ++line)
+    rules += "include a_library::detail::*::f" + std::to_string(line) + "_*\n";
+  const Filter filter = Filter::parse(rules, "f");
+  for (unsigned line = 1; line <= 100; ++line)
+    EXPECT_EQ(filter.select({.name = "a_library::detail::A::f" + std::to_string(line) + "_x"}).line,
+              line);
+  EXPECT_FALSE(filter.select({.name = "other::A::f50_x"}).selected);
+}
+
 } // namespace
 } // namespace tickwood
