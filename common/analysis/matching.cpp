@@ -34,6 +34,10 @@ struct Unnumbered {
 
   Unnumbered(std::string_view name, FunctionKind kind) {
     const std::size_t label = kind == FunctionKind::OpenMp ? name.rfind(" [") : notFound;
+    if (label == notFound && name.find_first_of("$'{") == notFound) {
+      text = name;
+      return;
+    }
     for (std::size_t at = 0; at < name.size();) {
       const std::string_view rest = name.substr(at);
       if (at > label && rest.starts_with("at line ")) {
@@ -116,7 +120,9 @@ void pair(Entity &a, Entity &b) {
 
 /// Pairs each of `few` with one of `many`, in their order, skipping those that fit worst.
 void align(const Group &few, const Group &many) {
-  const std::size_t spare = many.size() - few.size();
+  // Thousands of namesakes would take quadratic time, so then the last of `many` stay unpaired.
+  constexpr std::size_t mostComparisons = 1 << 22;
+  const std::size_t spare = std::min(many.size() - few.size(), mostComparisons / few.size());
   // costs[skipped] is for the first `row` of `few` against the first `row + skipped` of `many`.
   std::vector<double> costs(spare + 1);
   std::vector<std::vector<bool>> skips(few.size(), std::vector<bool>(spare + 1));
@@ -135,7 +141,7 @@ void align(const Group &few, const Group &many) {
   }
 }
 
-/// Calls `match` with the unpaired entities of both runs that share a key, the fewer first.
+/// Calls `match` with the unpaired entities of each key that both runs have, the fewer first.
 void matchBy(std::array<Run, 2> &runs, auto keyOf, auto match) {
   std::unordered_map<std::string, std::array<Group, 2>> groups;
   for (const std::size_t side : {0, 1})
@@ -143,6 +149,8 @@ void matchBy(std::array<Run, 2> &runs, auto keyOf, auto match) {
       if (entity.partner == nullptr)
         groups[keyOf(entity) + '\n' + entity.file][side].push_back(&entity);
   for (auto &[key, sides] : groups) {
+    if (sides[0].empty() || sides[1].empty())
+      continue;
     for (Group &group : sides)
       std::ranges::sort(group, {}, [](const Entity *entity) -> const std::vector<std::uint64_t> & {
         return entity->signature.numbers;
@@ -171,6 +179,8 @@ Matching matchFunctions(const Profile &before, const Profile &after) {
           pair(*few[0], *many[0]);
       });
 
+  // The later run goes first, so that its spelling stands. Ids become indexes, since
+  // FunctionTable::add joins the functions that have one id.
   Matching matching;
   Signatures renumbered;
   const auto add = [&](const Profile &profile, Run &run, std::vector<FunctionIndex> &indexes) {

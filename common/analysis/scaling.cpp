@@ -175,24 +175,29 @@ private:
     }
   }
 
+  /// `matching` is of `input` with the largest run.
+  void addTimes(const ScalingInput &input, const Matching &matching) {
+    const std::vector<double> seconds =
+        longestSelfTimes(input, matching.before, matching.functions.size());
+    for (FunctionScaling &row : scaling.byFunction) {
+      row.self.push_back(seconds[matching.after[row.function]]);
+      row.ideal.push_back(idealOf(row.self.front(), input));
+    }
+  }
+
   void addFunctions() {
     const Profile &largest = inputs.back().profile;
-    const std::vector<FunctionIndex> same = matchFunctions(largest, largest).after;
+    const Matching withItself = matchFunctions(largest, largest);
+    const std::vector<FunctionIndex> &same = withItself.after;
     std::vector<bool> isListed(same.size());
     for (const FunctionIndex function : calledFunctions(largest.functions, largest.totals.tree))
       if (!isListed[same[function]]) {
         isListed[same[function]] = true;
         scaling.byFunction.push_back({.function = function});
       }
-    for (const ScalingInput &input : inputs) {
-      const Matching matching = matchFunctions(input.profile, largest);
-      const std::vector<double> seconds =
-          longestSelfTimes(input, matching.before, matching.functions.size());
-      for (FunctionScaling &row : scaling.byFunction) {
-        row.self.push_back(seconds[matching.after[row.function]]);
-        row.ideal.push_back(idealOf(row.self.front(), input));
-      }
-    }
+    for (const ScalingInput &input : std::span(inputs).first(inputs.size() - 1))
+      addTimes(input, matchFunctions(input.profile, largest));
+    addTimes(inputs.back(), withItself);
     std::erase_if(scaling.byFunction,
                   [](const FunctionScaling &row) { return row.self.back() == 0; });
     for (FunctionScaling &row : scaling.byFunction)
