@@ -44,7 +44,7 @@ public:
   Otf2Sink(const Catalogue &catalogue, const std::string &directory, const std::string &name)
       : catalogue(catalogue),
         archive(checked(OTF2_Archive_Open(directory.c_str(), name.c_str(), OTF2_FILEMODE_WRITE,
-                                          OTF2_CHUNK_SIZE_MIN, OTF2_CHUNK_SIZE_DEFINITIONS_DEFAULT,
+                                          OTF2_CHUNK_SIZE_MIN, OTF2_UNDEFINED_UINT64,
                                           OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE))) {
     allowManyFiles();
     check(OTF2_Archive_SetFlushCallbacks(archive, &alwaysFlush, nullptr));
@@ -147,6 +147,7 @@ public:
       check(OTF2_Archive_CloseEvtWriter(archive, writer));
     }
     check(OTF2_Archive_CloseEvtFiles(archive));
+    check(OTF2_Archive_SetDefChunkSize(archive, definitionChunkSize()));
     // Readers want these files, though they are empty.
     check(OTF2_Archive_OpenDefFiles(archive));
     for (OTF2_LocationRef location = 0; location < count; ++location)
@@ -164,6 +165,15 @@ private:
     OTF2_EvtWriter *writer = nullptr;
     Time time = 0;
   };
+
+  /// OTF2 clears a whole chunk for each location, so it is only as large as the largest group
+  /// needs.
+  [[nodiscard]] std::uint64_t definitionChunkSize() const {
+    constexpr std::uint64_t bytesPerMember = 10;
+    return std::clamp<std::uint64_t>(
+        bytesPerMember * std::max(catalogue.regions.size(), definitions.locations.size()),
+        OTF2_CHUNK_SIZE_MIN, OTF2_CHUNK_SIZE_MAX);
+  }
 
   void write(auto function, Moment at, Details details, auto... fields) {
     if (at.lane >= lanes.size())
