@@ -16,8 +16,10 @@ namespace {
 /// Each namesake is spelt in every form, so past this many, only the wanted ones count.
 constexpr std::size_t maxNamesakes = 1000;
 constexpr std::size_t maxArguments = 12;
+/// A name this long may overrun its line, if the other choice is a tag that tells a reader nothing.
+constexpr std::size_t maxOverrunLength = 90;
 
-enum class Tag : std::uint8_t { None, File, Directory, Digest, Path };
+enum class Tag : std::uint8_t { None, File, Directory, Digest, Path, Line };
 
 struct Form {
   TemplateArguments arguments = TemplateArguments::Drop;
@@ -25,21 +27,28 @@ struct Form {
   std::optional<std::size_t> onlyArgument;
   bool parameters = false;
   Tag tag = Tag::None;
+  bool mayOverrun = false;
 };
 
 /// For namesakes, in the order in which they are tried.
 std::vector<Form> longerForms() {
   constexpr auto keep = TemplateArguments::Keep;
   std::vector<Form> forms{{.arguments = keep}, {.parameters = true}};
-  for (std::size_t argument = 0; argument < maxArguments; ++argument)
-    forms.push_back({.arguments = keep, .onlyArgument = argument});
+  const auto addSingleArguments = [&](bool mayOverrun) {
+    for (std::size_t argument = 0; argument < maxArguments; ++argument)
+      forms.push_back({.arguments = keep, .onlyArgument = argument, .mayOverrun = mayOverrun});
+  };
+  addSingleArguments(/*mayOverrun=*/false);
   forms.insert(forms.end(), {{.tag = Tag::File},
                              {.arguments = keep, .parameters = true},
                              {.tag = Tag::Directory},
-                             {.arguments = keep, .parameters = true, .tag = Tag::Directory},
-                             {.tag = Tag::Digest},
+                             {.arguments = keep, .parameters = true, .tag = Tag::Directory}});
+  addSingleArguments(/*mayOverrun=*/true);
+  forms.insert(forms.end(), {{.tag = Tag::Digest},
                              {.tag = Tag::Path},
-                             {.arguments = keep, .parameters = true, .tag = Tag::Path}});
+                             {.arguments = keep, .parameters = true, .tag = Tag::Path},
+                             {.tag = Tag::Line},
+                             {.arguments = keep, .tag = Tag::Line, .mayOverrun = true}});
   return forms;
 }
 
@@ -56,6 +65,8 @@ std::string tagOf(const Function &function, Tag tag) {
     return symbolDigest(function.symbol);
   case Tag::Path:
     return printable(file);
+  case Tag::Line:
+    return printable(baseName(file)) + ':' + std::to_string(function.line);
   }
   return {};
 }
@@ -65,6 +76,10 @@ std::string tagOf(const Function &function, Tag tag) {
 void visitDepths(std::string_view name, auto visit) {
   int depth = 0;
   for (std::size_t at = 0; at < name.size(); ++at) {
+    if (const char c = name[at]; c != '<' && c != '>' && c != '(' && c != ')') {
+      visit(at, depth);
+      continue;
+    }
     const std::string_view before = name.substr(0, at);
     const bool isOperator = before.ends_with("operator") || before.ends_with("operator-") ||
                             (before.ends_with("operator<") && name[at] == '<') ||
@@ -156,7 +171,8 @@ public:
     if (form.parameters)
       name += shortParameters(function.name, function.signature, form.arguments);
     name = withFewerScopes(std::move(name), length, limit);
-    return name.empty() || name.size() > tolerated(limit) ? "" : TaggedName{name, tag}.joined();
+    const std::size_t longest = std::max(tolerated(limit), form.mayOverrun ? maxOverrunLength : 0);
+    return name.empty() || name.size() > longest ? "" : TaggedName{name, tag}.joined();
   }
 
 private:
@@ -189,6 +205,7 @@ void nameNamesakes(const FunctionTable &functions, std::span<const FunctionIndex
   for (const Form &form : longerForms()) {
     if (unnamed.empty())
       return;
+    // Those that have their name still count, since a form must pick out one function of the group.
     std::vector<std::string> spellings;
     std::unordered_map<std::string, unsigned> uses;
     for (Speller &speller : spellers)

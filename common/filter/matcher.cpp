@@ -98,7 +98,11 @@ std::string pathOf(const FilterSubject &subject) {
   return absolutePath(subject.file.empty() ? subject.unit : subject.file);
 }
 
+/// A filter is not told lines, so `mesh.h:12` stands for all the namesakes in that file.
 bool hasTag(const FilterSubject &subject, std::string_view tag) {
+  if (const std::size_t colon = tag.rfind(':');
+      colon != notFound && std::ranges::all_of(tag.substr(colon + 1), isDigit))
+    tag = tag.substr(0, colon);
   return tag.empty() || tag.starts_with(copyTag) || tag == symbolDigest(subject.symbol) ||
          printable(pathOf(subject)).ends_with(absolutePath(tag, "/"));
 }

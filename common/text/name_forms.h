@@ -21,7 +21,7 @@ std::string shortParameters(std::string_view name, std::string_view signature,
 /// A few hexadecimal digits that tell apart functions which read the same.
 std::string symbolDigest(std::string_view symbol);
 
-/// Starts the tag of functions that not even symbol and file tell apart: `f [copy 2]`.
+/// Starts the tag of functions that not even symbol, file and line tell apart: `f [copy 2]`.
 inline constexpr std::string_view copyTag = "copy ";
 
 /// A name and what tells it from its namesakes, a file or a digest: `helper [mesh.c]`.

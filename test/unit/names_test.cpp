@@ -136,5 +136,16 @@ TEST(DisplayNames, KeepThePlaceOfALaunch) {
                   .ends_with("LongName [forAll at advance_level.cpp:320]"));
 }
 
+TEST(DisplayNames, PreferALongNameOrALineToADigestOrANumber) {
+  const std::string launch =
+      "amrex::launch<amrex::Box<3>, AmrCoreAdvection::DefineVelocityAtLevel()::";
+  EXPECT_EQ(namesOf({declared(launch + "$_0>"), declared(launch + "$_1>")})[1],
+            "amrex::launch<..., AmrCoreAdvection::DefineVelocityAtLevel::{lambda2}>");
+  std::vector overloads(2, declared("Array::at"));
+  overloads[0].line = 131;
+  overloads[1].line = 140;
+  EXPECT_EQ(namesOf(overloads), (Strings{"Array::at [a.cpp:131]", "Array::at [a.cpp:140]"}));
+}
+
 } // namespace
 } // namespace tickwood
