@@ -59,25 +59,16 @@ private:
 
   [[nodiscard]] TextTable::Row rowOf(const Change &change, std::string name) const {
     const auto &[before, after] = std::tie(change.before, change.after);
-    if (!isTimed)
-      return {"",
-              "",
-              "",
-              "",
-              "",
-              fmt::to_string(before.calls),
-              fmt::to_string(after.calls),
-              std::move(name)};
-    return {signedSeconds(change.selfGain()),
-            after.calls == 0 && after.self.seconds == 0
-                ? "gone"
-                : formatChange(before.self.seconds, after.self.seconds),
-            formatTime(before.self),
-            formatTime(after.self),
-            change.totalChanged ? signedSeconds(change.totalGain()) : "",
-            fmt::to_string(before.calls),
-            fmt::to_string(after.calls),
-            std::move(name)};
+    TextTable::Row row(5);
+    if (isTimed)
+      row = {signedSeconds(change.selfGain()),
+             after.calls == 0 && after.self.seconds == 0
+                 ? "gone"
+                 : formatChange(before.self.seconds, after.self.seconds),
+             formatTime(before.self), formatTime(after.self),
+             change.totalChanged ? signedSeconds(change.totalGain()) : ""};
+    append(row, {fmt::to_string(before.calls), fmt::to_string(after.calls), std::move(name)});
+    return row;
   }
 
   [[nodiscard]] std::string table(const std::string &noun, std::span<const Change> changes,
@@ -98,13 +89,11 @@ private:
     TextTable rows({"change", "%", "self A", "self B", "with callees", "calls A", "calls B", noun});
     for (const Change *change : shown)
       rows.add(rowOf(*change, nameOf(*change)), gainOf(*change) > 0 ? Ink::Red : Ink::Green);
-    return fmt::format(
-        "\n{}\n{}{}",
-        inked(fmt::format("Change in {}, by {}", isTimed ? "self time" : "calls", noun), Ink::Bold,
-              view.colour),
-        rows.format(view.colour),
-        leftOut > 0 ? fmt::format("  and {}; see --top\n", counted(leftOut, "smaller change"))
-                    : "");
+    return heading(fmt::format("Change in {}, by {}", isTimed ? "self time" : "calls", noun),
+                   view.colour) +
+           rows.format(view.colour) +
+           (leftOut > 0 ? fmt::format("  and {}; see --top\n", counted(leftOut, "smaller change"))
+                        : "");
   }
 
   const Comparison &comparison;

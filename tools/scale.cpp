@@ -29,7 +29,7 @@ public:
 
   [[nodiscard]] std::string text() const {
     std::string text = fmt::format("{}\n{}.\n", inked(title(), Ink::Bold, view.colour), premise());
-    text += '\n' + runTable() + functionTable() + heading("Findings");
+    text += '\n' + runTable() + functionTable() + heading("Findings", view.colour);
     for (const Finding &finding : findings())
       text += wrapped("  " + finding.before, view.width, "    ");
     return text;
@@ -86,10 +86,6 @@ private:
     return counted(workers, scaling.unit);
   }
 
-  [[nodiscard]] std::string heading(std::string_view text) const {
-    return '\n' + inked(text, Ink::Bold, view.colour) + '\n';
-  }
-
   [[nodiscard]] std::string runTable() const {
     const bool isHybrid = scaling.unit != "rank" &&
                           std::ranges::any_of(runs, [](const auto &run) { return run.ranks > 1; });
@@ -120,8 +116,8 @@ private:
       cells.push_back(names[index]);
       table.add(std::move(cells));
     }
-    return heading(
-               "Functions that stop scaling: self time on the thread that spends longest in it") +
+    return heading("Functions that stop scaling: self time on the thread that spends longest in it",
+                   view.colour) +
            table.format(view.colour) +
            (shown < stopping.size()
                 ? fmt::format("  and {}; see --top\n", counted(stopping.size() - shown, "other"))

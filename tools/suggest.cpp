@@ -35,11 +35,8 @@ std::string suggestFilter(const Profile &profile) {
       profile.run.timing == Timing::Off ? totals.wallTime.sum : times[rootPath].total.seconds;
   const std::vector<FunctionStatistics> functions = functionStatistics(totals.tree, times);
   const double cost = measuringCost(profile, functions);
-  double costOfCalls = 0;
-  for (const FunctionStatistics &statistics : functions)
-    costOfCalls += measuringCost(statistics, profile.run);
   // Counting an inlined call can be nearly free, and no filter saves more than the run's overhead.
-  const double discount = std::min(1.0, ratio(cost, costOfCalls));
+  const double discount = std::min(1.0, ratio(cost, costOfCalls(functions, profile.run)));
   const auto costOf = [&](const FunctionStatistics &statistics) {
     return discount * measuringCost(statistics, profile.run);
   };

@@ -31,8 +31,8 @@ std::string_view withoutDirectory(std::string_view rule) {
 
 std::string firstFew(const std::vector<std::string> &items) {
   std::string text;
-  for (std::size_t index = 0; index < std::min(items.size(), maxListed); ++index)
-    text += (index > 0 ? "; " : "") + elide(printable(items[index]), maxQuotedLength);
+  for (const std::string &item : firstOf(items, maxListed))
+    text += (text.empty() ? "" : "; ") + elide(printable(item), maxQuotedLength);
   return items.size() > maxListed ? fmt::format("{}; and {} more", text, items.size() - maxListed)
                                   : text;
 }
@@ -139,7 +139,7 @@ public:
 
   void addUnmatchedRules() {
     const std::vector<std::string> &rules = profile.run.unmatchedRules;
-    for (const std::string &rule : std::span(rules).first(std::min(rules.size(), maxListed)))
+    for (const std::string &rule : firstOf(rules, maxListed))
       warn("Matched no function: " + elide(printable(withoutDirectory(rule)), maxQuotedLength));
     if (rules.size() > maxListed)
       warn(fmt::format("Nor did {}; --format json lists all.",
@@ -151,7 +151,9 @@ public:
     const double whole = std::max(totals.wallTime.sum, measured);
     if (perRank(cost, totals) < leastCostShown || whole == 0)
       return;
-    const bool isLarge = cost > largeCostShare * whole;
+    // The rest is that of starting and of samples, which no filter lowers.
+    const bool isLarge =
+        std::min(cost, costOfCalls(functions, profile.run)) > largeCostShare * whole;
     findings.push_back(
         {.before = fmt::format(
              "Measuring cost an estimated {}{} ({}%).{}", formatSeconds(perRank(cost, totals)),
@@ -181,13 +183,16 @@ double measuringCost(const FunctionStatistics &statistics, const RunInfo &run) {
          (static_cast<double>(statistics.timed.count) * run.timedCallCost);
 }
 
-double measuringCost(const Profile &profile, std::span<const FunctionStatistics> functions) {
-  if (profile.totals.overhead > 0)
-    return profile.totals.overhead;
+double costOfCalls(std::span<const FunctionStatistics> functions, const RunInfo &run) {
   double cost = 0;
   for (const FunctionStatistics &statistics : functions)
-    cost += measuringCost(statistics, profile.run);
+    cost += measuringCost(statistics, run);
   return cost;
+}
+
+double measuringCost(const Profile &profile, std::span<const FunctionStatistics> functions) {
+  return profile.totals.overhead > 0 ? profile.totals.overhead
+                                     : costOfCalls(functions, profile.run);
 }
 
 std::vector<std::string> sentencesOf(const Profile &profile, std::span<const Finding> findings) {

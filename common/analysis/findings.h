@@ -21,4 +21,7 @@ double measuringCost(const Profile &profile, std::span<const FunctionStatistics>
 /// An estimate of the seconds that counting and timing its calls added to the run.
 double measuringCost(const FunctionStatistics &statistics, const RunInfo &run);
 
+/// Likewise, for all of `functions`.
+double costOfCalls(std::span<const FunctionStatistics> functions, const RunInfo &run);
+
 } // namespace tickwood

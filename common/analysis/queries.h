@@ -112,6 +112,11 @@ void sortFunctions(std::vector<FunctionStatistics> &statistics, const FunctionTa
 /// in any process. With `byStage`, each stage has its own entries.
 std::vector<ObjectCounts> objectTotals(const Profile &profile, bool byStage = false);
 
+/// All of `items` if there are fewer.
+template <typename T> std::span<const T> firstOf(const std::vector<T> &items, std::size_t count) {
+  return std::span(items).first(std::min(count, items.size()));
+}
+
 /// 0 if `divisor` is.
 inline double ratio(double value, double divisor) { return divisor > 0 ? value / divisor : 0; }
 

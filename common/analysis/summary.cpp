@@ -3,6 +3,7 @@
 #include "common/analysis/device_table.h"
 #include "common/analysis/display_names.h"
 #include "common/analysis/efficiency.h"
+#include "common/analysis/endings.h"
 #include "common/analysis/findings.h"
 #include "common/analysis/narrowing.h"
 #include "common/analysis/stages.h"
@@ -11,7 +12,6 @@
 #include "common/text/text.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -23,9 +23,6 @@ namespace {
 constexpr std::size_t maxTreeRows = 30;
 constexpr std::size_t maxStages = 8;
 constexpr std::size_t maxUnevenFunctions = 4;
-constexpr std::size_t maxOpenStacks = 3;
-constexpr std::size_t maxOpenFrames = 8;
-constexpr std::size_t maxListedRanks = 8;
 constexpr std::size_t figuresWidth = 44; ///< What a table's columns take, roughly.
 constexpr std::size_t waitingWidth = 20; ///< What the columns on waiting add.
 constexpr std::size_t minNameWidth = 24;
@@ -34,10 +31,6 @@ constexpr double leastCausedShare = 0.0005; ///< Of the wall time. Less is noise
 /// In the order of SortKey.
 constexpr std::array<std::string_view, 4> sortKeyNames{"total time", "self time", "calls", "name"};
 
-template <typename T> std::span<const T> firstOf(const std::vector<T> &items, std::size_t count) {
-  return std::span(items).first(std::min(count, items.size()));
-}
-
 class Summary {
 public:
   Summary(const Profile &profile, const SummaryOptions &options)
@@ -45,7 +38,7 @@ public:
         width(options.width), isTimed(profile.run.timing != Timing::Off), times(pathTimes(tree)),
         functions(functionStatistics(tree, times)), imbalance(findImbalance(profile, functions)),
         findings(findWhatMatters(profile, functions, imbalance, options.scope.empty())),
-        hottest(functions) {
+        hottest(functions), openStacks(profile) {
     if (const StageTable table(profile.functions); table.names().size() > 1)
       stages = stageStatistics(table, tree);
     if (stages.size() == 1 && stages.front().stage == mainStage)
@@ -54,13 +47,14 @@ public:
                           {maxTreeRows - std::min(stages.size(), maxStages), options.maxDepth,
                            options.minShare, options.sort.value_or(SortKey::Total)});
     chooseHottest();
-    findEndings();
     chooseNames();
   }
 
   std::string format() && {
     writeHeader();
-    writeEndings();
+    for (const std::string &sentence : describeEndings(profile))
+      print("\n{}\n", sentence);
+    text += openStacks.format(names);
     if (functions.empty()) {
       print("\n");
       writeSentence(options.scope.empty()
@@ -87,13 +81,8 @@ private:
 
   void writeSentence(std::string_view sentence) { text += wrapped(sentence, width, "  "); }
 
-  void writeTitle(std::string_view title) {
-    print("\n{}\n", inked(title, Ink::Bold, options.colour));
-  }
-
   void writeTable(std::string_view title, const TextTable &table) {
-    writeTitle(title);
-    text += table.format(options.colour);
+    text += heading(title, options.colour) + table.format(options.colour);
   }
 
   void chooseHottest() {
@@ -114,29 +103,9 @@ private:
     hottest.resize(std::min(hottest.size(), options.topFunctions));
   }
 
-  void findEndings() {
-    for (const ProcessDetail &process : profile.processes)
-      if (!process.ending.empty())
-        ranksByEnding[process.ending].push_back(process.rank);
-    if (ranksByEnding.empty())
-      return;
-    for (PathIndex path = 1; path < tree.size(); ++path)
-      if (tree[path].metrics.openFrames > 0)
-        openPaths.push_back(path);
-    std::ranges::sort(openPaths, std::greater{},
-                      [&](PathIndex path) { return tree[path].metrics.openFrames; });
-  }
-
-  /// The innermost frames of an open stack.
-  [[nodiscard]] std::vector<PathIndex> framesOf(PathIndex path) const {
-    std::vector<PathIndex> frames;
-    for (; path != rootPath && frames.size() < maxOpenFrames; path = tree[path].parent)
-      frames.push_back(path);
-    return frames;
-  }
-
+  /// All at once, since a name need only be as long as it takes to differ from the others.
   void chooseNames() {
-    std::vector<FunctionIndex> shown;
+    std::vector<FunctionIndex> shown = openStacks.functions();
     unsigned depth = 0;
     for (const OutlineRow &row : outline) {
       shown.push_back(tree[row.path].function);
@@ -149,9 +118,6 @@ private:
     for (const Finding &finding : findings)
       if (finding.function != noFunction)
         shown.push_back(finding.function);
-    for (const PathIndex path : firstOf(openPaths, maxOpenStacks))
-      for (const PathIndex frame : framesOf(path))
-        shown.push_back(tree[frame].function);
 
     indentStep = depth > 10 ? 1 : 2;
     const std::size_t taken =
@@ -182,8 +148,10 @@ private:
     const bool isPartial = function != noFunction && profile.functions[function].isPartial();
     showsPartial |= isPartial;
     if (calls == 0 && function != noFunction &&
-        (profile.functions[function].folded || !profile.functions[function].hooked))
+        (profile.functions[function].folded || !profile.functions[function].hooked)) {
+      showsUncounted = true;
       return "-";
+    }
     return fmt::format("{}{}", isPartial ? ">" : "", calls);
   }
 
@@ -208,30 +176,6 @@ private:
             totals.threads > totals.ranks ? ", summed over its threads" : "");
     else if (isTimed && totals.threads > 1)
       print("Times and calls are summed over threads.\n");
-  }
-
-  void writeEndings() {
-    for (const auto &[ending, ranks] : ranksByEnding) {
-      print("\nThis profile was taken before a normal exit: {}", printable(ending));
-      if (std::max(totals.ranks, profile.run.jobSize) > 1)
-        print(" on rank{} {}{}", ranks.size() > 1 ? "s" : "",
-              fmt::join(firstOf(ranks, maxListedRanks), ", "),
-              ranks.size() > maxListedRanks
-                  ? fmt::format(" and {} more", ranks.size() - maxListedRanks)
-                  : "");
-      print(".\n");
-    }
-    for (const PathIndex path : firstOf(openPaths, maxOpenStacks)) {
-      const std::vector<PathIndex> frames = framesOf(path);
-      print("  {} in {}\n", counted(tree[path].metrics.openFrames, "thread"),
-            names[tree[path].function]);
-      for (const PathIndex frame : std::span(frames).subspan(1))
-        print("    called by {}\n", names[tree[frame].function]);
-      if (tree[frames.back()].parent != rootPath)
-        print("    ...\n");
-    }
-    if (openPaths.size() > maxOpenStacks)
-      print("  and threads in {}\n", counted(openPaths.size() - maxOpenStacks, "other place"));
   }
 
   std::string labelOf(const OutlineRow &row) {
@@ -322,7 +266,7 @@ private:
 
   void writeFindings() {
     if (!findings.empty())
-      writeTitle("Findings");
+      text += heading("Findings", options.colour);
     for (const auto &[before, function, after, isWarning] : findings) {
       std::string lines = wrapped(
           fmt::format("  {}{}{}", before, function == noFunction ? "" : names[function], after),
@@ -339,6 +283,8 @@ private:
           "~ Estimated by sampling, since the calls are too short to time. Counts are exact.");
     if (showsPartial)
       print("> A partial count: some files folded this function into its callers.\n");
+    if (showsUncounted)
+      print("- The function was folded or has no hooks, so only its time is known.\n");
     const auto folded = std::ranges::count_if(profile.functions, [](const Function &function) {
       return function.folded && !function.hooked;
     });
@@ -360,13 +306,13 @@ private:
   std::vector<Finding> findings;
   std::vector<StageStatistics> stages;
   std::vector<FunctionStatistics> hottest;
-  std::map<std::string, std::vector<std::uint32_t>> ranksByEnding;
-  std::vector<PathIndex> openPaths;
+  OpenStacks openStacks;
   std::map<FunctionIndex, std::string> names;
   std::size_t indentStep = 0;
   bool showsWall = false;
   bool showsEstimate = false;
   bool showsPartial = false;
+  bool showsUncounted = false;
   std::string text;
 };
 

@@ -89,6 +89,10 @@ std::string inked(std::string_view text, Ink ink, bool colour) {
   return fmt::format("\033[{}m{}\033[0m", static_cast<int>(ink), text);
 }
 
+std::string heading(std::string_view title, bool colour) {
+  return '\n' + inked(title, Ink::Bold, colour) + '\n';
+}
+
 bool isColourAllowed() {
   const char *refusal = std::getenv("NO_COLOR");
   const char *terminal = std::getenv("TERM");

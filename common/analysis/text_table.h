@@ -38,6 +38,9 @@ enum class Ink : std::uint8_t { Plain = 0, Bold = 1, Faint = 2, Red = 31, Green 
 
 std::string inked(std::string_view text, Ink ink, bool colour);
 
+/// A bold line after an empty one.
+std::string heading(std::string_view title, bool colour);
+
 /// Whether the environment allows colour on a terminal.
 bool isColourAllowed();
 

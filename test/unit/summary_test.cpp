@@ -183,5 +183,21 @@ TEST_F(Summary, ExplainsAnEmptyProfile) {
   EXPECT_NE(formatSummary({}).find("No instrumented function was called"), std::string::npos);
 }
 
+TEST_F(Summary, ExplainsARowWithoutACount) {
+  const PathIndex main = call(rootPath, "main", timed(1));
+  EXPECT_FALSE(shows("only its time is known"));
+  tree().add(main, declare({.name = "at", .folded = true}), {.self = 1, .variance = 0.01});
+  EXPECT_TRUE(shows(" -    at\n"));
+  EXPECT_TRUE(shows("only its time is known"));
+}
+
+TEST_F(Summary, SuggestsAFilterOnlyIfCallsAreTheCost) {
+  call(rootPath, "main", timed(10));
+  edit().processes[0].overhead = 2;
+  EXPECT_TRUE(shows("Measuring cost an estimated 2.00 s (20.0%).\n"));
+  call(rootPath, "f", {.calls = 2'000'000'000});
+  EXPECT_TRUE(shows("tickwood suggest"));
+}
+
 } // namespace
 } // namespace tickwood

@@ -1,4 +1,5 @@
 #include "common/analysis/efficiency.h"
+#include "common/analysis/endings.h"
 #include "common/analysis/stages.h"
 #include "common/analysis/text_table.h"
 #include "tools/html/html.h"
@@ -7,9 +8,7 @@
 #include "tools/html/source_view.h"
 #include "tools/report/listed_counters.h"
 
-#include <fmt/format.h>
-
-#include <map>
+#include <algorithm>
 
 namespace tickwood {
 namespace {
@@ -63,25 +62,20 @@ private:
   }
 
   [[nodiscard]] std::vector<Finding> findings() const {
-    // Once MPI calls are folded into their callers, a rank that waits would pass for a slow one.
-    std::vector<Finding> list{{.before = "Self times include the paths that --depth or --threshold "
-                                         "cut off, so there are no findings."}};
-    if (!view.maxDepth && !view.minShare)
-      list = findWhatMatters(profile, functions, findImbalance(profile, functions),
-                             view.scope.empty());
-    if (const std::string efficiency = describe(efficiencyOf(totals).value_or(Efficiency()));
-        !efficiency.empty() && view.scope.empty() && !view.maxDepth && !view.minShare)
-      list.insert(list.begin(), {efficiency});
-    std::map<std::string, std::size_t> endings;
-    for (const ProcessDetail &process : profile.processes)
-      if (!process.ending.empty())
-        ++endings[process.ending];
-    for (const auto &[ending, count] : endings)
-      list.insert(list.begin(),
-                  {.before = fmt::format("This profile was taken before a normal exit: {}{}.",
-                                         printable(ending),
-                                         totals.ranks > 1 ? " on " + counted(count, "rank") : ""),
-                   .isWarning = true});
+    std::vector<Finding> list;
+    for (std::string &sentence : describeEndings(profile))
+      list.push_back({.before = std::move(sentence), .isWarning = true});
+    if (view.cutsTree()) {
+      list.push_back({.before = "Self times include the paths that --depth or --threshold cut off, "
+                                "so there are no findings."});
+    } else {
+      if (const std::string efficiency = describe(efficiencyOf(totals).value_or(Efficiency()));
+          !efficiency.empty() && view.scope.empty())
+        list.push_back({efficiency});
+      std::ranges::move(findWhatMatters(profile, functions, findImbalance(profile, functions),
+                                        view.scope.empty()),
+                        std::back_inserter(list));
+    }
     if (functions.empty())
       list.push_back({.before = "No instrumented function was called.", .isWarning = true});
     return list;

@@ -60,8 +60,7 @@ private:
         functionStatistics(totals.tree, pathTimes(totals.tree));
     json.field("overhead", measuringCost(profile, functions));
     json.startArray("findings");
-    // Once MPI calls are folded into their callers, a rank that waits would pass for a slow one.
-    if (!view.maxDepth && !view.minShare)
+    if (!view.cutsTree())
       for (const std::string &sentence : sentencesOf(
                profile, findWhatMatters(profile, functions, findImbalance(profile, functions),
                                         view.scope.empty())))
@@ -71,7 +70,7 @@ private:
 
   /// Narrowing and pruning take away the rows of waiting that it rests on.
   void writeEfficiency(const std::optional<Efficiency> &efficiency) {
-    if (!efficiency || !view.scope.empty() || view.maxDepth || view.minShare)
+    if (!efficiency || !view.scope.empty() || view.cutsTree())
       return;
     json.startObject("efficiency");
     json.field("parallel", efficiency->parallel());

@@ -52,9 +52,7 @@ public:
 private:
   void writeSentence(std::string_view text) { out << wrapped(text, view.width, "  "); }
 
-  void writeTitle(std::string_view title) {
-    out << '\n' << inked(title, Ink::Bold, view.colour) << '\n';
-  }
+  void writeTitle(std::string_view title) { out << heading(title, view.colour); }
 
   void writeBanner() {
     const Totals &totals = profile.totals;
@@ -149,10 +147,9 @@ private:
 
   void writeBlocks() {
     const std::vector<Block> blocks = findBlocks();
-    const std::size_t shown = std::min(blocks.size(), view.topFunctions);
-    for (const Block &block : std::span(blocks).first(shown))
+    for (const Block &block : firstOf(blocks, view.topFunctions))
       writeBlock(block);
-    if (blocks.size() > shown)
+    if (blocks.size() > view.topFunctions)
       out << fmt::format("\n--top {} adds the lighter call paths.\n", blocks.size());
   }
 

@@ -63,7 +63,7 @@ private:
   }
 
   void writeTable(const std::string &title, const TextTable &table) {
-    out << '\n' << inked(title, Ink::Bold, view.colour) << '\n' << table.format(view.colour);
+    out << heading(title, view.colour) << table.format(view.colour);
   }
 
   void writeFlat(const std::string &title, const CallTree &tree) {

@@ -62,7 +62,7 @@ private:
   }
 
   void writeTable(std::string_view title, const TextTable &rows) {
-    out << '\n' << inked(title, Ink::Bold, view.colour) << '\n' << rows.format(view.colour);
+    out << heading(title, view.colour) << rows.format(view.colour);
   }
 
   [[nodiscard]] std::string ifParallel(std::string cell) const {
