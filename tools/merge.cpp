@@ -8,6 +8,7 @@
 #include "tools/symbol_reader.h"
 
 #include <optional>
+#include <utility>
 
 namespace tickwood {
 
@@ -20,7 +21,8 @@ void runMerge(const MergeOptions &options) {
     if (const std::pair place{profile.totals.firstRank, profile.run.startTime};
         !first || place < *first) {
       first = place;
-      merged.run = profile.run;
+      for (const std::string &note : std::exchange(merged.run, profile.run).notes)
+        merged.run.addNote(note);
     }
     addProcesses(merged, profile);
     progress.advance();

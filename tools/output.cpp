@@ -50,7 +50,7 @@ void writeOutput(const std::string &path, const OutputWriter &write) {
     std::ios::sync_with_stdio(false);
     fill(std::move(std::cout), "stdout", write);
   } else if (const fs::file_status status = fs::status(path);
-             fs::is_other(status) || fs::is_directory(status) || path == "/dev/stdout") {
+             fs::is_other(status) || fs::is_directory(status)) {
     fill(std::ofstream(path, std::ios::binary), path, write);
   } else {
     replaceFile(path, status, write);

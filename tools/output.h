@@ -9,7 +9,10 @@ namespace tickwood {
 
 using OutputWriter = std::function<void(std::ostream &)>;
 
-inline bool isStdout(const std::string &path) { return path.empty() || path == "-"; }
+/// Opening /dev/stdout anew would empty a file that the shell appends to.
+inline bool isStdout(const std::string &path) {
+  return path.empty() || path == "-" || path == "/dev/stdout";
+}
 
 /// Lets `write` fill the file at `path`, or stdout. A file is replaced only once it is whole.
 /// Throws Error unless all of it was written.

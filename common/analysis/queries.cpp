@@ -62,6 +62,13 @@ std::vector<Counters> pathCounters(const CallTree &tree) {
   return counters;
 }
 
+Counters wholeCounters(const CallTree &tree) {
+  Counters counters;
+  for (const CallPath &path : tree.paths())
+    counters += path.metrics.counters;
+  return counters;
+}
+
 std::vector<double> pathWeights(const CallTree &tree, Timing timing) {
   if (timing != Timing::Off)
     return tree.totals();

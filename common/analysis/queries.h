@@ -32,6 +32,9 @@ std::vector<PathTimes> pathTimes(const CallTree &tree);
 /// Those that are a part of self time are the path's own.
 std::vector<Counters> pathCounters(const CallTree &tree);
 
+/// The counters of all paths together.
+Counters wholeCounters(const CallTree &tree);
+
 /// What orders the paths of a report: inclusive seconds or, in a run without timing, calls.
 std::vector<double> pathWeights(const CallTree &tree, Timing timing);
 

@@ -32,6 +32,7 @@
 
 // A failed report leaves the old one, and a merge may replace its input.
 // RUN: cp a.xml old.xml && not tickwood report a.tickwood --stage None -o a.xml && cmp a.xml old.xml
+// RUN: echo kept > log && sh -c 'tickwood suggest a.tickwood -o /dev/stdout >> log' && grep kept log
 // RUN: tickwood merge a.tickwood b.tickwood b.tickwood -o a.tickwood
 // RUN: %paths a.tickwood --that "f('main')['calls'] == 2 and f('extra')['calls'] == 1"
 

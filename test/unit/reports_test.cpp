@@ -1,11 +1,14 @@
 #include "common/analysis/stages.h"
 #include "common/filter/filter.h"
+#include "common/format/profile_file.h"
 #include "common/model/merge.h"
 #include "common/text/error.h"
 #include "test/unit/random_profile.h"
 #include "test/unit/report_text.h"
 #include "test/unit/timed_metrics.h"
 #include "tools/diff.h"
+#include "tools/merge.h"
+#include "tools/profile_input.h"
 #include "tools/report.h"
 #include "tools/suggest.h"
 
@@ -13,7 +16,11 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
+#include <fstream>
 #include <sstream>
+
+#include <unistd.h>
 
 namespace tickwood {
 namespace {
@@ -248,6 +255,29 @@ TEST(Narrowing, RefusesAProfileWithoutDetail) {
   EXPECT_THROW(report(profile, {.scope{.stage = "Assembly"}}), Error);
   EXPECT_THROW(report(profile, {.subtree = "solve"}), Error);
   EXPECT_THROW(report(profile, {.format = "csv", .view{.maxDepth = 1}}), Error);
+}
+
+TEST(Formats, GiveHatchetThePartsOfSelfTime) {
+  Profile profile = job(1);
+  profile.processes[0].threads[0].tree.metrics(2).counters.add(Counter::OffCpu, 0.5);
+  computeTotals(profile);
+  EXPECT_TRUE(holds(report(profile, {.format = "hatchet"}), R"("off_cpu"])"));
+}
+
+TEST(MergeCommand, KeepsTheNotesOfEveryFile) {
+  MergeOptions options;
+  for (const std::uint32_t rank : {1, 0}) {
+    Profile profile = job(1);
+    profile.processes[0].rank = rank;
+    profile.run.notes = {std::to_string(rank)};
+    options.output =
+        testing::TempDir() + "merge." + std::to_string(getpid()) + profile.run.notes[0];
+    std::ofstream(options.files.emplace_back(options.output)) << encodeProfile(profile);
+  }
+  runMerge(options);
+  EXPECT_EQ(readProfile(options.output).run.notes, (std::vector<std::string>{"0", "1"}));
+  for (const std::string &file : options.files)
+    std::filesystem::remove(file);
 }
 
 } // namespace

@@ -42,7 +42,7 @@ void writeNodes(JsonWriter &json, const CallTree &tree, std::span<const std::str
 } // namespace
 
 void writeHatchet(const Profile &profile, const View &view, std::ostream &out) {
-  const Counters whole = pathCounters(profile.totals.tree)[rootPath];
+  const Counters whole = wholeCounters(profile.totals.tree);
   std::vector<CounterInfo> counters;
   for (const CounterInfo &counter : listedCounters)
     if (whole[counter.counter] > 0)

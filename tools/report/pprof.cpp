@@ -105,7 +105,7 @@ private:
     };
     addType("time", "nanoseconds");
     addType("calls", "count");
-    const Counters whole = pathCounters(tree)[rootPath];
+    const Counters whole = wholeCounters(tree);
     // pprof sums whole numbers.
     for (const auto &[counter, key, unit, combine] : listedCounters)
       if (whole[counter] > 0 && combine != Combine::Max && unit != Unit::Seconds) {

@@ -59,8 +59,7 @@ RunFigures runFigures(const Profile &profile) {
       for (const ObjectCounts &counts : process.objects)
         objects += static_cast<double>(counts.created);
       for (const ThreadDetail &thread : process.threads)
-        for (const CallPath &path : thread.tree.paths())
-          counters += path.metrics.counters;
+        counters += wholeCounters(thread.tree);
     }
     for (const auto &[spread, value] :
          {std::pair{&figures.objects, objects},
