@@ -12,7 +12,6 @@ tickwood_sources(sources *.cpp report/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(tickwood-tools STATIC ${sources})
 target_include_directories(tickwood-tools SYSTEM PUBLIC ${RAPIDJSON_INCLUDE_DIR} ${PUGIXML_INCLUDE_DIR})
-target_compile_definitions(tickwood-tools PRIVATE TICKWOOD_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")
 target_link_libraries(tickwood-tools PUBLIC tickwood-html tickwood-common ${PUGIXML_LIBRARY} ${TICKWOOD_ZLIB_LIBRARY})
 
 add_executable(tickwood-command main.cpp)

@@ -1,6 +1,5 @@
 #include "tools/output.h"
 
-#include "common/analysis/summary.h"
 #include "common/analysis/text_table.h"
 #include "common/text/error.h"
 
@@ -57,11 +56,14 @@ void writeOutput(const std::string &path, const OutputWriter &write) {
   }
 }
 
-std::optional<Terminal> terminalAt(const std::string &path) {
+bool fitToTerminal(SummaryOptions &view, const std::string &output) {
   winsize size{};
-  if (!isStdout(path) || ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0)
-    return std::nullopt;
-  return Terminal{size.ws_col > 0 ? size.ws_col : SummaryOptions().width, isColourAllowed()};
+  if (!isStdout(output) || ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0)
+    return false;
+  if (size.ws_col > 0)
+    view.width = size.ws_col;
+  view.colour = isColourAllowed();
+  return true;
 }
 
 void requireOtherFile(const std::string &output, const std::string &profile) {

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "common/analysis/summary.h"
+
 #include <functional>
-#include <optional>
 #include <ostream>
 #include <string>
 
@@ -18,13 +19,9 @@ inline bool isStdout(const std::string &path) {
 /// Throws Error unless all of it was written.
 void writeOutput(const std::string &path, const OutputWriter &write);
 
-struct Terminal {
-  unsigned width = 0; ///< Columns.
-  bool colour = false;
-};
-
-/// The terminal that output to `path` would appear on, if any.
-std::optional<Terminal> terminalAt(const std::string &path);
+/// Takes the width and colour of the terminal that `output` appears on. Returns whether there is
+/// one.
+bool fitToTerminal(SummaryOptions &view, const std::string &output);
 
 /// Throws Error if `output` is the file `profile`.
 void requireOtherFile(const std::string &output, const std::string &profile);

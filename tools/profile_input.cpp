@@ -21,22 +21,24 @@ constexpr std::size_t maxProfileBytes = std::size_t{16} << 30;
 
 } // namespace
 
-std::string newestProfile() {
-  std::vector<std::pair<fs::file_time_type, std::string>> profiles;
+std::string newestHere(bool (*isWanted)(const fs::directory_entry &)) {
+  std::pair<fs::file_time_type, std::string> newest{fs::file_time_type::min(), ""};
   for (const fs::directory_entry &entry : fs::directory_iterator("."))
-    if (entry.path().extension() == profileExtension && entry.is_regular_file())
-      profiles.emplace_back(entry.last_write_time(), entry.path().filename());
-  if (profiles.empty())
-    throw Error(fmt::format("no *{} file in {}; name a profile, or first run a program that was "
-                            "compiled with 'tickwood cc'",
-                            profileExtension, fs::current_path().string()));
-  return std::ranges::max(profiles).second;
+    if (isWanted(entry))
+      newest = std::max(newest, {entry.last_write_time(), entry.path().filename()});
+  return newest.second;
 }
 
 std::string profileOrNewest(const std::string &path) {
   if (!path.empty())
     return path;
-  std::string newest = newestProfile();
+  std::string newest = newestHere([](const fs::directory_entry &entry) {
+    return entry.path().extension() == profileExtension && entry.is_regular_file();
+  });
+  if (newest.empty())
+    throw Error(fmt::format("no *{} file in {}; name a profile, or first run a program that was "
+                            "compiled with 'tickwood cc'",
+                            profileExtension, fs::current_path().string()));
   fmt::print(stderr, "Reading {}\n", printable(newest));
   return newest;
 }

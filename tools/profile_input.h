@@ -2,14 +2,15 @@
 
 #include "common/model/profile.h"
 
+#include <filesystem>
 #include <string>
 
 namespace tickwood {
 
-/// The newest profile in the working directory. Throws Error if there is none.
-std::string newestProfile();
+/// The name of the newest wanted entry of the working directory; empty if there is none.
+std::string newestHere(bool (*isWanted)(const std::filesystem::directory_entry &));
 
-/// `path`, or else the newest profile, whose name goes to stderr.
+/// `path`, or else the newest profile, whose name goes to stderr. Throws Error if there is none.
 std::string profileOrNewest(const std::string &path);
 
 /// Throws Error, which names the file and the cause.

@@ -118,15 +118,6 @@ Profile loadShownProfile(const std::string &path, const std::string &output) {
   return profile;
 }
 
-bool fitToTerminal(View &view, const std::string &output) {
-  const std::optional<Terminal> terminal = terminalAt(output);
-  if (terminal) {
-    view.width = terminal->width;
-    view.colour = terminal->colour;
-  }
-  return terminal.has_value();
-}
-
 void runReport(ReportOptions options) {
   const bool isTerminal = fitToTerminal(options.view, options.output);
   if (formatOf(options).isBinary && isTerminal)

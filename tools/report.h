@@ -32,10 +32,6 @@ void writeReport(Profile profile, const ReportOptions &options, std::ostream &ou
 /// A profile without its hidden functions. Throws Error, also if `output` would overwrite it.
 Profile loadShownProfile(const std::string &path, const std::string &output);
 
-/// Takes the width and colour of the terminal that `output` appears on. Returns whether there is
-/// one.
-bool fitToTerminal(View &view, const std::string &output);
-
 /// Throws Error.
 void runReport(ReportOptions options);
 

@@ -120,6 +120,7 @@ std::vector<FunctionIndex> calledFunctions(const FunctionTable &functions, const
 
 ChildLists::ChildLists(const CallTree &tree, std::span<const double> weights)
     : starts(tree.size() + 1), children(tree.size() - 1) {
+  // A counting sort by parent: `starts` first holds where each list ends, and then moves down.
   for (const CallPath &path : tree.paths().subspan(1))
     ++starts[path.parent];
   std::partial_sum(starts.begin(), starts.end(), starts.begin());

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-// A profile file is a header and a run of parts. docs/profile-format.md describes the bytes.
+// A profile file is a header and a run of parts. docs/file-formats.md describes the bytes.
 
 namespace tickwood {
 

@@ -4,7 +4,7 @@
 #include "common/model/profile.h"
 
 // The protobuf field numbers of the profile format, for the writer and the reader alike.
-// A released number keeps its meaning for ever. docs/profile-format.md lists them too.
+// A released number keeps its meaning for ever. docs/file-formats.md lists them too.
 
 namespace tickwood::schema {
 
@@ -186,6 +186,8 @@ void fields(Is<Profile> auto &profile, auto &&field) {
   field(SpotsField, profile.spots);
   field(BinariesField, profile.binaries);
 }
+
+// The unused parameters here and below let message.h find these by argument-dependent lookup.
 
 constexpr Timing lastValue(Timing /*type*/, FieldReader & /*finder*/) { return Timing::Off; }
 constexpr FunctionKind lastValue(FunctionKind /*type*/, FieldReader & /*finder*/) {

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-// The bytes of a trace, for the recorder and the converter alike. See docs/trace-format.md.
+// The bytes of a trace, for the recorder and the converter alike. See docs/file-formats.md.
 // The quick hooks include this file, so its encoders call nothing.
 
 namespace tickwood::trace {

@@ -1,4 +1,4 @@
-# Built only on request. docs/fuzzing.md says how to run them.
+# Built only on request. docs/install.md says how to run them.
 foreach(name profile filter trace)
   add_executable(fuzz-${name} EXCLUDE_FROM_ALL ${name}.cpp)
   target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)

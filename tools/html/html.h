@@ -1,6 +1,6 @@
 #pragma once
 
-// Reports as one web page that needs no other file. docs/html.md describes them.
+// Reports as one web page that needs no other file. docs/reports.md describes them.
 
 #include "common/analysis/comparison.h"
 #include "common/analysis/summary.h"

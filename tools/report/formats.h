@@ -1,6 +1,6 @@
 #pragma once
 
-// The formats of `tickwood report`, each in the file of its name. docs/reports.md describes them.
+// The formats of `tickwood report`, each in the file of its name. docs/formats.md describes them.
 
 #include "common/analysis/summary.h"
 

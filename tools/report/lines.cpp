@@ -1,4 +1,4 @@
-// The hot loops and lines, under their call paths. docs/lines.md describes the report.
+// The hot loops and lines, under their call paths. docs/finding-the-cause.md describes the report.
 
 #include "common/analysis/text_table.h"
 #include "common/text/text.h"

@@ -34,6 +34,7 @@ void RankTally::include(double value, std::uint32_t rank) {
 
 void RankTally::add(std::span<const RankDetail> ranks, const RankDetail &rank, double value) {
   const auto position = static_cast<std::uint32_t>(&rank - ranks.data());
+  // One zero stands for all the ranks that were passed over, since ties go to the lowest.
   if (covered < position)
     include(0, ranks[covered].rank);
   include(value, rank.rank);

@@ -1,4 +1,4 @@
-// The stage log, after PETSc's -log_view. docs/stage-log.md defines its columns.
+// The stage log, after PETSc's -log_view. docs/stages.md defines its columns.
 
 #include "common/analysis/stages.h"
 #include "common/analysis/causes.h"

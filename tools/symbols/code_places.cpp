@@ -76,7 +76,7 @@ public:
         return place < map->places.size() && (take(*map, map->places[place]), true);
       });
     };
-    std::size_t after = 0;
+    std::size_t after = 0; // The first row past the offset.
     for (std::size_t end = count; after < end;)
       if (const std::size_t middle = std::midpoint(after, end); addressOf(middle) <= offset)
         after = middle + 1;
@@ -143,6 +143,7 @@ std::string readableSymbol(std::string_view symbol) {
     return std::regex_match(plain, parts, variant) ? parts[1] : plain;
   }
   const std::string_view signature = demangled.get();
+  // Goes back to the parenthesis that opens the parameters.
   std::size_t end = signature.rfind(')');
   for (int depth = 0; end < signature.size(); --end)
     if ((depth +=

@@ -16,17 +16,16 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string newestRun() {
-  std::vector<std::pair<fs::file_time_type, std::string>> runs;
-  for (const fs::directory_entry &entry : fs::directory_iterator("."))
-    if (const fs::path extension = entry.path().extension();
-        entry.is_directory() ? extension == directoryExtension
-                             : extension == profileExtension || extension == mergedExtension)
-      runs.emplace_back(entry.last_write_time(), entry.path().filename());
-  if (runs.empty())
+  std::string newest = newestHere([](const fs::directory_entry &entry) {
+    const fs::path extension = entry.path().extension();
+    return entry.is_directory() ? extension == directoryExtension
+                                : extension == profileExtension || extension == mergedExtension;
+  });
+  if (newest.empty())
     throw Error(fmt::format("no profile or trace in {}; name one, or first run a program with "
                             "TICKWOOD_TRACE=1",
                             fs::current_path().string()));
-  return std::ranges::max(runs).second;
+  return newest;
 }
 
 bool isProfile(const std::string &path) {
@@ -36,7 +35,7 @@ bool isProfile(const std::string &path) {
 }
 
 Recording recordingOfProfile(const std::string &path) {
-  const Profile profile = loadProfile(path);
+  const Profile profile = readProfile(path);
   const fs::path recorded = profile.run.trace;
   if (recorded.empty())
     throw Error(fmt::format("{} has no timeline; run the program with TICKWOOD_TRACE=1", path));

@@ -106,7 +106,6 @@ private:
       if (stream.event.kind == EventKind::Send)
         wakeReceivers(thread.player.channel(), stream.time);
       thread.player.play();
-      ++facts.events;
     } while (queue.empty() || stream.time <= queue.top().time);
     schedule(thread, stream.time);
   }

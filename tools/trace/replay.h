@@ -5,7 +5,6 @@
 namespace tickwood::trace {
 
 struct ReplayFacts {
-  std::uint64_t events = 0;
   std::uint64_t sends = 0;
   std::uint64_t receives = 0;
   std::uint64_t matches = 0;

@@ -1,7 +1,7 @@
 #include "tools/trace/thread_player.h"
 
 #include "common/analysis/display_names.h"
-#include "common/filter/scopes.h"
+#include "common/analysis/stages.h"
 #include "common/text/text.h"
 #include "tools/trace/payloads.h"
 
@@ -16,15 +16,14 @@ namespace {
 constexpr std::size_t longestName = 200;
 constexpr RegionIndex noRegion = Playback::noRegion;
 
-std::string classOf(const Function &function) {
-  if (!function.eventClass.empty())
-    return printable(function.eventClass);
-  if (function.kind == FunctionKind::Stage)
+/// Viewers group and colour by it, so every region has one.
+std::string viewerClassOf(const Function &function) {
+  if (function.eventClass.empty() && function.kind == FunctionKind::Stage)
     return "Stages";
-  if (function.kind == FunctionKind::Region)
+  if (function.eventClass.empty() && function.kind == FunctionKind::Region)
     return "Regions";
-  const std::string scope = defaultClass(function.name);
-  return scope.empty() ? plainFunctions : printable(scope);
+  const std::string name = classOf(function);
+  return name.empty() ? plainFunctions : printable(name);
 }
 
 } // namespace
@@ -37,7 +36,7 @@ Playback::Playback(Catalogue &catalogue, Sink &sink) : catalogue(catalogue), sin
   for (const FunctionIndex index : all) {
     const Function &function = functions[index];
     catalogue.regions.push_back({.name = std::move(names[index]),
-                                 .eventClass = classOf(function),
+                                 .eventClass = viewerClassOf(function),
                                  .kind = function.kind,
                                  .signature = printable(function.signature),
                                  .file = printable(function.file),
@@ -210,7 +209,7 @@ void ThreadPlayer::playMessage(const Event &event, Moment at) {
 void ThreadPlayer::playMpi(const Event &event, Moment at) {
   const auto &fields = event.fields;
   switch (event.kind) {
-  case EventKind::Post:
+  case EventKind::Post: // Its peer and tag are stored plus one, and are 0 for a wildcard.
     if (MessageMatcher::Channel route = channel(); route.sender-- != 0 && route.tag-- != 0)
       playback.matcher.post(route, fields[3]);
     if (!isPaused)
