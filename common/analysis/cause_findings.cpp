@@ -99,7 +99,7 @@ private:
     for (const auto &[spot, self] : spots)
       if (spot->outside == top.outside && spot->library == top.library && isSameLine(*spot, top))
         there += self.seconds;
-    const bool isCalled = top.outside != "page faults";
+    const bool isCalled = top.outside != pageFaultsName && top.outside != interruptsName;
     return fmt::format(", {}{}at {}", isCalled ? "called " : "",
                        there < (1 - largeShare) * symbol.self.seconds ? "most " : "",
                        describeLine(top.file, top.line));

@@ -75,6 +75,7 @@ void fields(Is<Spot> auto &spot, auto &&field) {
   field(13, spot.caller.binary);
   field(14, spot.caller.offset);
   field(15, spot.isInKernel);
+  field(16, spot.hadFewFaults);
 }
 
 void fields(Is<Binary> auto &binary, auto &&field) {

@@ -170,7 +170,13 @@ void countThreadWaits(ProcessDetail &process, const FunctionTable &functions) {
       const double self = tree[path].metrics.self;
       if (function.kind == FunctionKind::Wait)
         counters.add(Counter::Wait, self);
-      const double serial = isWaitingRow(function) ? 0 : self * idle[path];
+      // Samples have brought it a share of its caller's blame, as in a loop that polls.
+      if (isWaitingRow(function)) {
+        for (const Counter blame : {Counter::CausedWait, Counter::TeamWait})
+          counters.take(blame, counters[blame]);
+        continue;
+      }
+      const double serial = self * idle[path];
       counters.add(Counter::SerialWait, serial);
       counters.add(Counter::CausedWait, (counters[Counter::CausedWait] * workers) + serial +
                                             counters[Counter::TeamWait]);

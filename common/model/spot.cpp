@@ -7,16 +7,9 @@
 #include <algorithm>
 
 namespace tickwood {
+namespace {
 
-std::uint64_t Spot::identify() {
-  return id = stableHash(fmt::format("{}\n{} {}\n{}\n{} {}\n{}\n{}\n{}\n{} {} {} {} {}", file, line,
-                                     fileHash, loopFile, loopLine, vectorWidth, whyScalar, outside,
-                                     library, address.binary, address.offset, caller.binary,
-                                     caller.offset, isInKernel));
-}
-
-std::vector<SpotTime> summedBySpot(std::vector<SpotTime> times) {
-  std::ranges::sort(times, {}, &SpotTime::spot);
+std::vector<SpotTime> sumNeighbours(const std::vector<SpotTime> &times) {
   std::vector<SpotTime> sums;
   for (const SpotTime &time : times) {
     if (sums.empty() || sums.back().spot != time.spot)
@@ -27,11 +20,26 @@ std::vector<SpotTime> summedBySpot(std::vector<SpotTime> times) {
   return sums;
 }
 
+} // namespace
+
+std::uint64_t Spot::identify() {
+  return id = stableHash(fmt::format("{}\n{} {}\n{}\n{} {}\n{}\n{}\n{}\n{} {} {} {} {} {}", file,
+                                     line, fileHash, loopFile, loopLine, vectorWidth, whyScalar,
+                                     outside, library, address.binary, address.offset,
+                                     caller.binary, caller.offset, isInKernel, hadFewFaults));
+}
+
+std::vector<SpotTime> summedBySpot(std::vector<SpotTime> times) {
+  std::ranges::sort(times, {}, &SpotTime::spot);
+  return sumNeighbours(times);
+}
+
 void addSpotTimes(std::vector<SpotTime> &into, const std::vector<SpotTime> &more) {
   if (more.empty())
     return;
-  into.insert(into.end(), more.begin(), more.end());
-  into = summedBySpot(std::move(into));
+  std::vector<SpotTime> both(into.size() + more.size());
+  std::ranges::merge(into, more, both.begin(), {}, &SpotTime::spot, &SpotTime::spot);
+  into = sumNeighbours(both);
 }
 
 } // namespace tickwood

@@ -12,6 +12,10 @@ namespace tickwood {
 inline constexpr std::string_view kernelLibrary = "kernel";
 inline constexpr std::string_view ownLibrary = "Tickwood";
 
+// What the kernel does outside system calls.
+inline constexpr std::string_view pageFaultsName = "page faults";
+inline constexpr std::string_view interruptsName = "interrupts";
+
 /// An executable or library that samples fell in.
 struct Binary {
   std::uint64_t id = 0;
@@ -52,6 +56,7 @@ struct Spot {
   CodeAddress address;
   CodeAddress caller; ///< In the innermost body with hooks: `address`, or a call that led there.
   bool isInKernel = false;
+  bool hadFewFaults = false; ///< Too few to explain the time in the kernel.
 
   [[nodiscard]] bool isResolved() const { return address.binary == 0; }
   /// Sets `id`, and returns it.

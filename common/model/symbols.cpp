@@ -110,9 +110,10 @@ private:
     }
     if (raw.isInKernel && spot.library != ownLibrary) {
       spot.library = kernelLibrary;
-      spot.outside = !at.followsSystemCall ? "page faults"
-                     : isOutside           ? spot.outside
-                                           : "system calls";
+      if (!at.followsSystemCall)
+        spot.outside = raw.hadFewFaults ? interruptsName : pageFaultsName;
+      else if (!isOutside)
+        spot.outside = "system calls";
     }
     return meaning;
   }

@@ -59,7 +59,8 @@ std::uint64_t addSpot(Profile &profile, const Samples::Place &place,
   };
   Spot spot{.address = locate(place.address),
             .caller = locate(place.caller),
-            .isInKernel = place.isInKernel};
+            .isInKernel = place.mode != Samples::User,
+            .hadFewFaults = place.mode == Samples::KernelWithFewFaults};
   if (spot.isResolved())
     return 0;
   const std::uint64_t id = spot.identify();
@@ -113,6 +114,11 @@ Profile collectProfile(std::string_view ending) {
   profile.run.unmatchedRules = state.filterUsage.unmatchedRules();
   std::ranges::move(state.functions.unmatchedRunRules(profile.functions),
                     std::back_inserter(profile.run.unmatchedRules));
+  for (const std::string &stage : state.functions.idleRunStages(profile.functions))
+    profile.run.addNote(fmt::format(
+        "TICKWOOD_RUN_FILTER gives the stage {} only to functions that were folded into their "
+        "callers. Put that rule in the filter that you compile with.",
+        stage));
   profile.run.jobSize = state.place.size;
   if (Process::droppedCalls != 0)
     profile.run.addNote(

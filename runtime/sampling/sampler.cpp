@@ -11,6 +11,7 @@
 #include <linux/perf_event.h>
 #include <sys/auxv.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/utsname.h>
 
 namespace tickwood::runtime {
@@ -41,6 +42,7 @@ struct ThreadSampler {
   std::uint64_t userTime = 0;
   std::uint64_t kernelTime = 0;
   std::uint64_t userTimeAtStart = 0;
+  long pageFaults = 0;
 };
 
 [[gnu::tls_model("initial-exec")]] constinit thread_local ThreadSampler own;
@@ -106,6 +108,16 @@ std::pair<double, double> readTicks() {
           static_cast<double>(elapsed(std::exchange(own.kernelTime, kernel), kernel)) * 1e-9};
 }
 
+/// For the thread's latest seconds in the kernel.
+Samples::Mode kernelModeFor(double seconds) {
+  constexpr double slowestFault = 400e-6; // That of a huge page.
+  rusage usage{};
+  systemCall(SYS_getrusage, RUSAGE_THREAD, &usage);
+  const long faults = usage.ru_minflt + usage.ru_majflt;
+  const auto latest = static_cast<double>(faults - std::exchange(own.pageFaults, faults));
+  return latest * slowestFault >= seconds ? Samples::Kernel : Samples::KernelWithFewFaults;
+}
+
 /// Taking a profile locks the list of libraries, which the C library may be in the middle of.
 bool isInCLibrary(const ucontext_t &context) {
   return std::ranges::any_of(cLibraries, [&](const AddressRange &range) {
@@ -116,9 +128,9 @@ bool isInCLibrary(const ucontext_t &context) {
 void sampleAtTick(const ucontext_t &context) {
   const auto [user, kernel] = readTicks();
   if (kernel > 0)
-    addSample(context, kernel, /*isInKernel=*/true);
+    addSample(context, kernel, kernelModeFor(kernel));
   if (user > 0 && own.fastClock == nullptr)
-    addSample(context, user, /*isInKernel=*/false);
+    addSample(context, user, Samples::User);
   // A hook may be about to do it.
   if (tickwood_thread.position.top->path != nullptr)
     endLap();
@@ -182,7 +194,7 @@ bool takeSample(const siginfo_t &info, const void *context) {
     const auto &interrupted = *static_cast<const ucontext_t *>(context);
     deliveryCost += isFast ? fastSampleCost : timerSampleCost;
     if (isFast)
-      addSample(interrupted, fastPeriod * 1e-9, /*isInKernel=*/false);
+      addSample(interrupted, fastPeriod * 1e-9, Samples::User);
     else if (purpose == Sample && options().timing != Timing::Off)
       sampleAtTick(interrupted);
     if (purpose == WakeUp || (!isFast && !isInCLibrary(interrupted)))

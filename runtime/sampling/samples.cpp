@@ -69,7 +69,7 @@ std::uintptr_t instructionOf(const ucontext_t &context) {
   return registersOf(context.uc_mcontext).instruction;
 }
 
-void addSample(const ucontext_t &context, double seconds, bool isInKernel) {
+void addSample(const ucontext_t &context, double seconds, Samples::Mode mode) {
   ThreadRecord *record = tickwood_thread.record();
   LivePath *path = pathAt(tickwood_thread.position.cursor);
   if (record == nullptr || !record->tree.owns(path) || path == record->borrowed)
@@ -82,7 +82,7 @@ void addSample(const ucontext_t &context, double seconds, bool isInKernel) {
     path = timed;
 
   const Registers registers = registersOf(context.uc_mcontext);
-  Samples::Place place{timed, path, registers.instruction, 0, process().binaries.era(), isInKernel};
+  Samples::Place place{timed, path, registers.instruction, 0, process().binaries.era(), mode};
   LivePath &host = path->host();
   // The search passes over a blocking call, which is no body of the program's. An OpenMP wait
   // keeps its samples.

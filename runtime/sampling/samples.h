@@ -10,6 +10,8 @@ namespace tickwood::runtime {
 struct Samples : RecordPart {
   static constexpr Slot slot = Slot::Samples;
 
+  enum Mode : std::uint8_t { User, Kernel, KernelWithFewFaults };
+
   struct Place {
     /// The innermost timed path, whose measured time the samples share out. Null if there was none.
     LivePath *timed;
@@ -19,7 +21,7 @@ struct Samples : RecordPart {
     /// unknown.
     std::uintptr_t caller;
     std::uint32_t era; ///< See BinaryHistory.
-    bool isInKernel;
+    Mode mode;
 
     auto operator<=>(const Place &) const = default;
   };
@@ -36,6 +38,6 @@ struct Samples : RecordPart {
 std::uintptr_t instructionOf(const ucontext_t &context);
 
 /// For the thread that `context` has interrupted. Needs a RuntimeScope.
-void addSample(const ucontext_t &context, double seconds, bool isInKernel);
+void addSample(const ucontext_t &context, double seconds, Samples::Mode mode);
 
 } // namespace tickwood::runtime

@@ -267,6 +267,21 @@ std::vector<std::string> FunctionRegistry::unmatchedRunRules(const FunctionTable
   return unmatched;
 }
 
+std::vector<std::string> FunctionRegistry::idleRunStages(const FunctionTable &functions) const {
+  if (!runFilter)
+    return {};
+  std::map<std::string, bool> canBegin;
+  for (const Function &function : functions)
+    if (const std::string stage = runFilter->declarations(subjectOf(function)).stage;
+        !stage.empty())
+      canBegin[stage] |= function.hooked;
+  std::vector<std::string> idle;
+  for (const auto &[stage, can] : canBegin)
+    if (!can)
+      idle.push_back(stage);
+  return idle;
+}
+
 FunctionTable FunctionRegistry::all() const {
   FunctionTable table = used;
   table.add(unloaded);

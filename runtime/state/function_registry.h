@@ -49,6 +49,8 @@ public:
   [[nodiscard]] FunctionTable all() const;
 
   [[nodiscard]] std::vector<std::string> unmatchedRunRules(const FunctionTable &functions) const;
+  /// The stages that the run filter gives only to folded functions.
+  [[nodiscard]] std::vector<std::string> idleRunStages(const FunctionTable &functions) const;
 
 private:
   using Names = std::set<std::string, std::less<>>;

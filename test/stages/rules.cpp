@@ -14,6 +14,8 @@
 // RUN: env TICKWOOD_RUN_FILTER=narrow %run ./declared && %paths --that "f('solve')['self'] >= 0.2" \
 // RUN:   --that "not {'kernel', 'setUp', 'nap'} & set(functions)" | grep -x 'main/solve 1'
 
+// RUN: echo 'stage Tiny = trivial' > late && env TICKWOOD_RUN_FILTER=late %run ./plain 2>&1 | grep 'the stage Tiny only to'
+
 // RUN: echo 'exlude *' > bad && env TICKWOOD_RUN_FILTER=bad %run ./plain 2>&1 | FileCheck %s
 // CHECK: warning: ignoring TICKWOOD_RUN_FILTER: bad:1: unknown rule 'exlude'
 // CHECK: Profile:
@@ -22,7 +24,8 @@
 #include <pthread.h>
 #include <thread>
 
-KEEP void kernel() { WORK(); }
+static void trivial() { WORK(); }
+KEEP void kernel() { trivial(); }
 KEEP void nap() { SLEEP(0.2); }
 
 KEEP void *worker(void *) {

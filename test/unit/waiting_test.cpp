@@ -99,6 +99,17 @@ Profile partlySerial(std::uint32_t threads) {
   return profile;
 }
 
+TEST(Waiting, AnMpiCallIsNeverToBlame) {
+  FunctionTable functions;
+  const FunctionIndex poll = functions.add({.id = 1, .kind = FunctionKind::Mpi});
+  ProcessDetail process{.threads{{}}};
+  CallTree &tree = process.threads.front().tree;
+  const PathIndex path = tree.add(rootPath, poll, timed(1));
+  tree.metrics(path).counters.add(Counter::CausedWait, 0.5);
+  countThreadWaits(process, functions);
+  EXPECT_EQ(tree[path].metrics.counters[Counter::CausedWait], 0);
+}
+
 TEST(Waiting, SerialCodeComesFirstAsItDoesOnTheWallClock) {
   const Profile profile = partlySerial(4);
   EXPECT_DOUBLE_EQ(efficiencyOf(profile.totals).value_or(Efficiency()).parallel(), 0.55);
