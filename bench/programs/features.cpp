@@ -1,14 +1,17 @@
 // Prints the processor time of one use of a feature.
-// usage: features region|stage|crossing|allocation|object|excluded|parallel|thread|query
+// usage: features region|stage|crossing|allocation|object|excluded|parallel|thread|query|fiber
 
 #include "tickwood.h"
 
+#include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
 #include <map>
 #include <string_view>
 #include <thread>
+
+#include <ucontext.h>
 
 namespace {
 
@@ -37,6 +40,24 @@ void allocation() {
   std::free(block);
 }
 
+void fiber() {
+  static ucontext_t caller;
+  static ucontext_t own;
+  static std::array<char, 1 << 16> stack;
+  if (own.uc_stack.ss_sp == nullptr) {
+    getcontext(&own);
+    own.uc_stack = {.ss_sp = stack.data(), .ss_size = stack.size()};
+    makecontext(
+        &own,
+        [] {
+          while (swapcontext(&own, &caller) == 0) {
+          }
+        },
+        0);
+  }
+  swapcontext(&caller, &own);
+}
+
 void parallel() {
 #pragma omp parallel num_threads(2)
   excluded();
@@ -46,9 +67,11 @@ void parallel() {
 
 int main(int /*argc*/, char **argv) {
   const std::map<std::string_view, void (*)()> features{
-      {"region", region},         {"stage", stage},   {"crossing", crossing},
-      {"allocation", allocation}, {"object", object}, {"excluded", excluded},
-      {"parallel", parallel},     {"thread", thread}, {"query", query}};
+      {"region", region},     {"stage", stage},
+      {"crossing", crossing}, {"allocation", allocation},
+      {"object", object},     {"excluded", excluded},
+      {"parallel", parallel}, {"thread", thread},
+      {"query", query},       {"fiber", fiber}};
   void (*use)() = features.at(argv[1]);
 
   constexpr long batch = 1000;

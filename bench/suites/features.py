@@ -17,6 +17,7 @@ FEATURES = {
     "parallel": "A parallel region of two threads",
     "thread": "A thread's start and end",
     "query": "A query",
+    "fiber": "A switch to a fiber and back",
 }
 
 PROGRAM = Program(

@@ -181,6 +181,9 @@ inline constexpr std::uintptr_t tookExit = 1;
 
 /// void(cursor, innermostTimedFrame): closes the frames that a jump has left open.
 inline constexpr std::string_view returnTo = "tickwood_return_to";
+/// void(ThreadPosition *saved), before and after a call that switches stacks.
+inline constexpr std::string_view leaveFiber = "tickwood_leave_fiber";
+inline constexpr std::string_view resumeFiber = "tickwood_resume_fiber";
 /// void(version, FunctionRecord *begin, FunctionRecord *end), for each executable or library.
 inline constexpr std::string_view load = "tickwood_load";
 inline constexpr std::string_view unload = "tickwood_unload";

@@ -144,7 +144,7 @@ void fullExit(Token token) {
   if ((token & releasesRecordBit) != 0) {
     const RuntimeScope scope;
     const std::lock_guard lock(process().mutex);
-    retire(process().records.vacate());
+    retire(RecordPool::vacate());
     return;
   }
   endLapIfDue();

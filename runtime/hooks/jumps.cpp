@@ -18,6 +18,15 @@ void tickwood___sigsetjmp();
 // By other names, since a fortified build would turn all of these into the last.
 [[noreturn]] void plainLongjmp(void *buffer, int value) asm("longjmp");
 [[noreturn]] void checkedLongjmp(void *buffer, int value) asm("__longjmp_chk");
+
+// Boost.Context's switches, by their earlier and their later names.
+#pragma GCC visibility push(default)
+[[gnu::weak]] void boostJump() asm("jump_fcontext");
+[[gnu::weak]] void boostJumpOnTop() asm("ontop_fcontext");
+[[gnu::weak]] void laterBoostJump() asm("_ZN5boost7context6detail13jump_fcontextEPvS2_");
+[[gnu::weak]] void
+laterBoostJumpOnTop() asm("_ZN5boost7context6detail14ontop_fcontextEPvS2_PFNS1_10transfer_tES3_E");
+#pragma GCC visibility pop
 }
 
 namespace tickwood::runtime {
@@ -50,6 +59,8 @@ void leaveFiber(Process &state, const void *context) {
 
 /// Returns whether the thread now runs on `target`.
 bool switchFiber(ThreadRecord &target) {
+  if (target.parkedSince != 0 && RecordPool::unpark(target))
+    return true;
   withProcess([&](Process &state) {
     if (target.parkedSince == 0)
       return;
@@ -57,8 +68,8 @@ bool switchFiber(ThreadRecord &target) {
         path != nullptr && path->parent != nullptr)
       leaveFiber(state, nullptr);
     else if (tickwood_thread.record() != nullptr)
-      retire(state.records.vacate());
-    state.records.unpark(target);
+      retire(RecordPool::vacate());
+    RecordPool::unpark(target);
   });
   return tickwood_thread.record() == &target;
 }
@@ -109,7 +120,10 @@ template <auto jump> [[noreturn]] void jumpTo(void *buffer, int value) {
 }
 
 [[gnu::noinline]] void prepareSwitch(const void *context) {
-  if (tickwood_thread.record() != nullptr)
+  const ThreadRecord *record = tickwood_thread.record();
+  if (record != nullptr && record->parkedIn == context)
+    RecordPool::parkAgain();
+  else if (record != nullptr)
     withProcess([&](Process &state) { leaveFiber(state, context); });
 }
 
@@ -129,6 +143,19 @@ void tickwood_note_jump_target(const void *buffer) {
   returnTo(cursor, top);
 }
 
+[[gnu::visibility("default"), gnu::noinline]] void tickwood_leave_fiber(ThreadPosition &saved) {
+  saved = tickwood_thread.position;
+  // Any place on its stack stands for the fiber, and keeping to one saves time.
+  if (const ThreadRecord *record = tickwood_thread.record())
+    prepareSwitch(record->parkedIn != nullptr ? record->parkedIn.get() : &saved);
+}
+
+[[gnu::visibility("default"), gnu::noinline]] void
+tickwood_resume_fiber(const ThreadPosition &saved) {
+  if (saved.top->record != nullptr)
+    returnTo(saved.cursor, saved.top);
+}
+
 // It may return on another thread, so it keeps no address of a thread's variable.
 [[gnu::visibility("default")]] int tickwood_swapcontext(ucontext_t *from, const ucontext_t *to) {
   Strip *cursor = tickwood_thread.position.cursor;
@@ -141,13 +168,37 @@ void tickwood_note_jump_target(const void *buffer) {
 
 } // extern "C"
 
+namespace {
+
+struct BoostTransfer {
+  void *from;
+  void *data;
+};
+
+/// For Boost's own libraries. In instrumented code the plugin does this, and sees exceptions too.
+template <auto jump> BoostTransfer switchAsBoost(void *to, void *data, void *onTop) {
+  ThreadPosition saved;
+  tickwood_leave_fiber(saved);
+  const BoostTransfer transfer =
+      reinterpret_cast<BoostTransfer (*)(void *, void *, void *)>(jump)(to, data, onTop);
+  tickwood_resume_fiber(saved);
+  return transfer;
+}
+
+} // namespace
+
 void addJumpRedirections(Redirections &redirections) {
-  redirections.insert(redirections.end(), {{setjmp, tickwood_setjmp},
-                                           {_setjmp, tickwood__setjmp},
-                                           {__sigsetjmp, tickwood___sigsetjmp},
-                                           {plainLongjmp, jumpTo<plainLongjmp>},
-                                           {checkedLongjmp, jumpTo<checkedLongjmp>},
-                                           {swapcontext, tickwood_swapcontext}});
+  redirections.insert(redirections.end(),
+                      {{setjmp, tickwood_setjmp},
+                       {_setjmp, tickwood__setjmp},
+                       {__sigsetjmp, tickwood___sigsetjmp},
+                       {plainLongjmp, jumpTo<plainLongjmp>},
+                       {checkedLongjmp, jumpTo<checkedLongjmp>},
+                       {swapcontext, tickwood_swapcontext},
+                       {boostJump, switchAsBoost<boostJump>},
+                       {boostJumpOnTop, switchAsBoost<boostJumpOnTop>},
+                       {laterBoostJump, switchAsBoost<laterBoostJump>},
+                       {laterBoostJumpOnTop, switchAsBoost<laterBoostJumpOnTop>}});
 }
 
 } // namespace tickwood::runtime

@@ -70,7 +70,7 @@ void atThreadEnd(void * /*value*/) {
   guest.isEnding = true;
   tickwood_thread.lapDue = ThreadState().lapDue;
   if (tickwood_thread.record() != nullptr)
-    withProcess([](Process &state) { retire(state.records.vacate()); });
+    withProcess([](Process & /*state*/) { retire(RecordPool::vacate()); });
   releaseRuntimeStack();
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/os/redirection.h"
 
+#include "common/text/paths.h"
 #include "runtime/os/loaded_objects.h"
 #include "runtime/os/system.h"
 
@@ -10,6 +11,10 @@
 
 namespace tickwood::runtime {
 namespace {
+
+bool definesOriginals(const LoadedObject &object) {
+  return object.isCLibrary() || baseName(object.name).starts_with("libboost_context.so");
+}
 
 class Patcher {
 public:
@@ -116,7 +121,7 @@ private:
 void redirect(Redirections redirections) {
   std::vector<LoadedObject> libraries;
   forEachLoadedObject([&](const LoadedObject &object) {
-    if (object.isCLibrary())
+    if (definesOriginals(object))
       libraries.push_back(object);
   });
   std::erase_if(redirections, [&](const Redirection &redirection) {
@@ -130,7 +135,7 @@ void redirect(Redirections redirections) {
   for (const LoadedObject &library : libraries)
     Patcher(library, redirections).patchSymbols();
   forEachLoadedObject([&](const LoadedObject &object) {
-    if (!object.isCLibrary() && object.segmentAt(redirections.front().replacement) == nullptr)
+    if (!definesOriginals(object) && object.segmentAt(redirections.front().replacement) == nullptr)
       Patcher(object, redirections).patchReferences();
   });
 }

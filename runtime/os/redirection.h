@@ -10,7 +10,7 @@
 namespace tickwood::runtime {
 
 struct Redirection {
-  std::uintptr_t original; ///< 0 if this C library lacks the function.
+  std::uintptr_t original; ///< 0 if the process lacks the function.
   std::uintptr_t replacement;
 
   Redirection(auto *original, auto *replacement)

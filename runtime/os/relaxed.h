@@ -21,6 +21,11 @@ public:
     return *this;
   }
   [[gnu::always_inline]] void operator+=(Value addend) { *this = get() + addend; }
+  /// Returns whether it was `expected`.
+  bool replace(Value expected, Value next) {
+    return __atomic_compare_exchange_n(&value, &expected, next, /*weak=*/false, __ATOMIC_RELAXED,
+                                       __ATOMIC_RELAXED);
+  }
 
 private:
   Value value;

@@ -104,7 +104,7 @@ private:
     if (Metrics *innermost =
             record.watched != nullptr ? metricsOf(pathAt(position.cursor)) : nullptr)
       ++innermost->openFrames;
-    const Ticks now = record.parkedSince != 0 ? record.parkedSince : clock::now();
+    const Ticks now = record.now();
     Ticks openBelow = 0;
     for (const TimedFrame *frame = position.top; frame != nullptr; frame = frame->outer) {
       const LivePath *path = frame->path;

@@ -13,6 +13,19 @@ void restartClock(ThreadRecord &record) {
   record.parkedSince = 0;
 }
 
+/// Returns false if the thread has a record, as it may from a signal handler.
+bool occupy(ThreadRecord &record) {
+  ThreadState &thread = tickwood_thread;
+  if (!thread.position.top.replace(&noFrame, record.parked.top))
+    return false;
+  thread.events = tickwood_traces_calls ? record.events : nullptr;
+  signalFence();
+  thread.position = record.parked;
+  if (!guest.isEnding)
+    record.watched = &thread.position;
+  return true;
+}
+
 } // namespace
 
 void RecordPool::attach(std::uint64_t maxPaths) {
@@ -29,44 +42,58 @@ void RecordPool::attach(std::uint64_t maxPaths) {
   idle.pop_back();
 }
 
-void RecordPool::occupy(ThreadRecord &record) {
-  ThreadState &thread = tickwood_thread;
-  if (!guest.isEnding)
-    record.watched = &thread.position;
-  thread.position = record.parked;
-  thread.events = tickwood_traces_calls ? record.events : nullptr;
-}
-
 ThreadRecord &RecordPool::vacate() {
+  ThreadPosition &position = tickwood_thread.position;
   ThreadRecord &record = *tickwood_thread.record();
-  record.parked = tickwood_thread.position;
+  record.parked = position;
   record.watched = nullptr;
-  tickwood_thread.position = ThreadState().position;
+  position.cursor = nowhere.strip;
+  signalFence();
+  position.top = &noFrame;
+  signalFence();
+  // A signal handler may have moved it.
+  position.cursor = nowhere.strip;
+  position.stackLimit = 0;
   return record;
 }
 
 void RecordPool::recycle(ThreadRecord &record) {
   record.parked.cursor = record.tree.root().strip;
   record.scopes.clear();
+  forgetContext(record);
   notify(&Observer::recordRecycled, record);
   idleByThread[record.threadNumber].push_back(&record);
 }
 
-ThreadRecord *RecordPool::park(const void *context) {
-  ThreadRecord &record = vacate();
-  record.parkedSince = clock::now();
-  record.parkedIn = context;
-  ThreadRecord *abandoned =
-      context != nullptr ? std::exchange(parkedByContext[context], &record) : nullptr;
-  if (abandoned != nullptr)
-    restartClock(*abandoned);
-  return abandoned;
+void RecordPool::forgetContext(ThreadRecord &record) {
+  parkedByContext.erase(record.parkedIn);
+  record.parkedIn = nullptr;
 }
 
-void RecordPool::unpark(ThreadRecord &record) {
-  parkedByContext.erase(record.parkedIn);
+ThreadRecord *RecordPool::park(const void *context) {
+  ThreadRecord &record = *tickwood_thread.record();
+  parkAgain();
+  forgetContext(record);
+  if (context == nullptr)
+    return nullptr;
+  record.parkedIn = context;
+  ThreadRecord *earlier = std::exchange(parkedByContext[context], &record);
+  if (earlier == nullptr)
+    return nullptr;
+  earlier->parkedIn = nullptr;
+  if (earlier->parkedSince == 0)
+    return nullptr;
+  restartClock(*earlier);
+  return earlier;
+}
+
+void RecordPool::parkAgain() { vacate().parkedSince = clock::now(); }
+
+bool RecordPool::unpark(ThreadRecord &record) {
+  if (!occupy(record))
+    return false;
   restartClock(record);
-  occupy(record);
+  return true;
 }
 
 void RecordPool::keepOnlyThisThread(bool timesAgain) {

@@ -6,8 +6,9 @@
 
 namespace tickwood::runtime {
 
-/// Lends records to threads and fibers. Every function acts on the calling thread, and needs a
-/// RuntimeScope and Process::mutex.
+/// Lends records to threads and fibers. Every function acts on the calling thread. All but the
+/// static ones need a RuntimeScope and Process::mutex, which would be too slow for a switch of
+/// fibers.
 class RecordPool {
 public:
   /// Later threads share this number, and reuse the records of those that have finished.
@@ -16,15 +17,17 @@ public:
   /// Gives the thread a record; it must have none.
   void attach(std::uint64_t maxPaths);
   /// Takes the thread's record away, and leaves its position in ThreadRecord::parked.
-  ThreadRecord &vacate();
+  static ThreadRecord &vacate();
   /// For one that is vacant and has no open frame.
   void recycle(ThreadRecord &record);
 
   /// Stops the clock of the thread's fiber, which is being saved in `context`. Returns the vacant
   /// record of any fiber that was saved there before, and so has ended.
   ThreadRecord *park(const void *context);
-  /// Continues a parked fiber on this thread, which must have no record.
-  void unpark(ThreadRecord &record);
+  /// Likewise, in the same context as last time.
+  static void parkAgain();
+  /// Continues a parked fiber on this thread. Returns false if the thread has a record.
+  static bool unpark(ThreadRecord &record);
 
   /// For the child of a fork.
   void keepOnlyThisThread(bool timesAgain);
@@ -35,7 +38,7 @@ public:
   }
 
 private:
-  void occupy(ThreadRecord &record);
+  void forgetContext(ThreadRecord &record);
 
   std::vector<ThreadRecord *> records;
   std::map<std::uint32_t, std::vector<ThreadRecord *>> idleByThread;

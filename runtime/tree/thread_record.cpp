@@ -52,9 +52,9 @@ void ThreadRecord::clear(const ThreadPosition &position, bool timesAgain) {
     std::construct_at(&path.timed);
   }
   parts = {};
-  const Ticks now = parkedSince != 0 ? parkedSince : clock::now();
+  const Ticks start = now();
   for (TimedFrame *frame = position.top; frame != nullptr; frame = frame->outer) {
-    frame->start = now;
+    frame->start = start;
     frame->timedBelow = 0;
   }
 }

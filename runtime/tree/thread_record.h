@@ -55,18 +55,25 @@ public:
   /// The path that an OpenMP worker has borrowed. Time there is waiting, not work.
   Relaxed<LivePath *> borrowed;
 
-  // Process::mutex guards these.
+  // RecordPool keeps these.
 
   /// The running thread's position; null while no thread can be watched here.
-  const ThreadPosition *watched = nullptr;
+  Relaxed<const ThreadPosition *> watched;
   /// A fiber's position while it is suspended.
   ThreadPosition parked{.cursor = tree.root().strip, .top = &base};
   /// Since when; 0 unless it is suspended.
-  Ticks parkedSince = 0;
-  const void *parkedIn = nullptr;
+  Relaxed<Ticks> parkedSince;
+  /// Where the fiber was saved last.
+  Relaxed<const void *> parkedIn;
 
   [[nodiscard]] const ThreadPosition &position() const {
-    return watched != nullptr ? *watched : parked;
+    const ThreadPosition *running = watched;
+    return running != nullptr ? *running : parked;
+  }
+  /// Its clock stands still while it is suspended.
+  [[nodiscard]] Ticks now() const {
+    const Ticks since = parkedSince;
+    return since != 0 ? since : clock::now();
   }
 
   /// `Part` derives from RecordPart and names its `slot`. The record's own thread makes it at its
