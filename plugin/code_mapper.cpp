@@ -137,8 +137,7 @@ private:
     const std::uint32_t line = start != nullptr && start->getLine() != 0 ? lineOf(start) : 0;
     if (line == 0)
       return 0;
-    const auto [entry, isFirst] =
-        loopNumbers.try_emplace({line, start->getColumn()}, map.loops.size() + 1);
+    const auto [entry, isFirst] = loopNumbers.try_emplace(start, map.loops.size() + 1);
     if (isFirst)
       map.loops.push_back({.line = line, .reason = reasonFor(*loop, *start)});
     CodeMap::Loop &described = map.loops[entry->second - 1];
@@ -180,7 +179,7 @@ private:
   DenseMap<std::tuple<std::uint32_t, std::uint64_t, std::uint32_t, std::uint32_t>, std::uint32_t>
       lineNumbers;
   DenseMap<const Loop *, std::uint32_t> loopByObject;
-  DenseMap<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> loopNumbers;
+  DenseMap<const DILocation *, std::uint32_t> loopNumbers;
   DenseMap<std::tuple<std::uint32_t, std::uint32_t, StringRef>, std::uint32_t> placeNumbers;
 };
 

@@ -13,27 +13,24 @@ using namespace llvm;
 
 namespace {
 
-std::string keyOfLoop(const llvm::Function &body, StringRef file, unsigned line, unsigned column) {
-  return (Twine(reinterpret_cast<std::uintptr_t>(&body)) + file + ":" + Twine(line) + ":" +
-          Twine(column))
-      .str();
-}
-
-std::string keyOfLoop(const llvm::Function &body, const DILocation &start) {
-  return keyOfLoop(body, start.getFilename(), start.getLine(), start.getColumn());
+/// Null unless the block heads a loop that records where its statement is.
+const DILocation *statementOf(const BasicBlock &header) {
+  for (const BasicBlock *latch : predecessors(&header))
+    if (const MDNode *id = latch->getTerminator()->getMetadata(LLVMContext::MD_loop))
+      for (const MDOperand &part : id->operands())
+        if (const auto *start = dyn_cast_if_present<DILocation>(part.get()))
+          return start;
+  return nullptr;
 }
 
 /// Clang records where a loop's statement is. In Flang's code only the latch tells, and only until
 /// the loop is vectorised.
 void recordStatement(const Loop &loop) {
-  MDNode *id = loop.getLoopID();
   const BasicBlock *latch = loop.getLoopLatch();
-  if (latch == nullptr || (id != nullptr && any_of(id->operands(), [](const MDOperand &part) {
-                             return isa<DILocation>(part);
-                           })))
+  if (latch == nullptr || statementOf(*loop.getHeader()) != nullptr)
     return;
   if (DILocation *at = latch->getTerminator()->getDebugLoc(); at != nullptr && at->getLine() != 0)
-    loop.setLoopID(makePostTransformationMetadata(at->getContext(), id, {}, {at}));
+    loop.setLoopID(makePostTransformationMetadata(at->getContext(), loop.getLoopID(), {}, {at}));
 }
 
 /// Without the preamble and the advice.
@@ -83,9 +80,10 @@ private:
       cause = essenceOf(message);
     if (!isVerdict)
       return;
-    if (const DiagnosticLocation at = remark.getLocation(); at.isValid()) {
-      Verdict &verdict = owner.verdicts[keyOfLoop(remark.getFunction(), at.getRelativePath(),
-                                                  at.getLine(), at.getColumn())];
+    // The remark's own location does not say into which call it was inlined.
+    const auto *header = dyn_cast_if_present<BasicBlock>(remark.getCodeRegion());
+    if (const DILocation *start = header != nullptr ? statementOf(*header) : nullptr) {
+      Verdict &verdict = owner.verdicts[{&remark.getFunction(), start}];
       if (verdict.reason.empty())
         verdict.reason = cause;
       for (const auto &argument : remark.getArgs())
@@ -117,13 +115,13 @@ void LoopRemarks::noteLoops(const llvm::Function &body, const LoopInfo &loops) {
   for (const Loop *loop : loops.getLoopsInPreorder()) {
     recordStatement(*loop);
     if (const DILocation *start = loop->getStartLoc(); start != nullptr && !loop->isInnermost())
-      verdicts[keyOfLoop(body, *start)].wasOuter = true;
+      verdicts[{&body, start}].wasOuter = true;
   }
 }
 
 LoopRemarks::Verdict LoopRemarks::verdictOn(const llvm::Function &body,
                                             const DILocation &loopStart) const {
-  return verdicts.lookup(keyOfLoop(body, loopStart));
+  return verdicts.lookup({&body, &loopStart});
 }
 
 } // namespace tickwood

@@ -1,6 +1,8 @@
 #pragma once
 
-#include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/DenseMap.h>
+
+#include <string>
 
 #include <memory>
 
@@ -41,7 +43,7 @@ private:
   class Listener;
 
   Listener *listener = nullptr;
-  llvm::StringMap<Verdict> verdicts;
+  llvm::DenseMap<std::pair<const llvm::Function *, const llvm::DILocation *>, Verdict> verdicts;
 };
 
 } // namespace tickwood
