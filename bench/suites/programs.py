@@ -122,7 +122,8 @@ def run(bench: Bench) -> Iterator[Table]:
                      ["Program", "plain", *(tool.name for tool in tools), "Tickwood's own estimate",
                       "Tickwood on a busy core"])
     others = Table("Tickwood's agreement with perf, and its build against the plain one",
-                   ["Program", "Overlap with perf", "perf's with itself", "Compile time", "Code size"])
+                   ["Program", "Overlap with perf", "perf's with itself",
+                    "Compile time", "Code size"])
     for program in programs + ([own] if own else []):
         jobs = bench.build(program, [PLAIN, *tools, PERF])
         results = bench.repeat(jobs[tool] for tool in (PLAIN, *tools))

@@ -3,11 +3,15 @@
 #include <ctime>
 #include <new>
 
+extern "C" [[gnu::weak, gnu::visibility("default")]] void __tsan_init();
+
 namespace tickwood::runtime {
 
 constinit thread_local Guest guest;
 constinit Ticks ticksInRuntime = 0;
 constinit char *spareStacks[8]{};
+
+bool usesThreadSanitizer() { return __tsan_init != nullptr; }
 
 void discardWriteSignals() {
   const std::uint64_t signals = (signalBit(SIGPIPE) | signalBit(SIGXFSZ)) & ~guest.programsMask;
@@ -32,8 +36,10 @@ void releaseRuntimeStack() {
       (stack.ss_sp == guest.stack && sigaltstack(&none, nullptr) != 0))
     return;
   char *left = std::exchange(guest.stack, nullptr);
+  // ThreadSanitizer cannot see a hook take a spare one, and would report races on it.
   for (char *&spare : spareStacks)
-    if ((left = __atomic_exchange_n(&spare, left, __ATOMIC_ACQ_REL)) == nullptr)
+    if (!usesThreadSanitizer() &&
+        (left = __atomic_exchange_n(&spare, left, __ATOMIC_ACQ_REL)) == nullptr)
       return;
   // Through the C library, so that a sanitizer forgets the use of the pages.
   munmap(left, runtimeStackSize);

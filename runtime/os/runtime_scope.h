@@ -143,6 +143,8 @@ template <typename Element> Element &push(std::vector<Element> &list, Element el
 /// RuntimeScope.
 void discardWriteSignals();
 
+bool usesThreadSanitizer();
+
 /// Null if there is no memory for it. Needs a RuntimeScope.
 [[gnu::always_inline]] inline char *runtimeStack() {
   if (guest.stack != nullptr || guest.isEnding)

@@ -12,9 +12,6 @@
 #include <cstdlib>
 #include <optional>
 
-// LLVM's OpenMP runtime loads a tool of its own for ThreadSanitizer, unless another comes first.
-extern "C" [[gnu::weak, gnu::visibility("default")]] void __tsan_init();
-
 namespace tickwood::runtime {
 namespace {
 
@@ -195,6 +192,8 @@ extern "C" [[gnu::visibility("default")]] ompt_start_tool_result_t *
 ompt_start_tool(unsigned /*version*/, const char * /*runtime*/) {
   static constinit ompt_start_tool_result_t tool{.initialize = tickwood::runtime::initialize,
                                                  .finalize = [](ompt_data_t *) {}};
-  const bool userHasTool = __tsan_init != nullptr || std::getenv("OMP_TOOL_LIBRARIES") != nullptr;
+  // LLVM's OpenMP runtime loads a tool of its own for ThreadSanitizer, unless another comes first.
+  const bool userHasTool =
+      tickwood::runtime::usesThreadSanitizer() || std::getenv("OMP_TOOL_LIBRARIES") != nullptr;
   return userHasTool ? nullptr : &tool;
 }
