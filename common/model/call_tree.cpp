@@ -8,8 +8,11 @@ namespace {
 
 /// The caller takes over the work, but not the calls or their durations.
 void foldIntoCaller(Metrics &caller, const Metrics &callee) {
+  // Within a caller whose calls were all timed, samples have only moved time about.
+  const bool isTimed = caller.calls > 0 ? caller.timed.count >= caller.calls : caller.variance == 0;
   caller += {.openFrames = callee.openFrames,
              .self = callee.self,
+             .variance = isTimed ? 0 : callee.variance,
              .counters = callee.counters,
              .spots = callee.spots};
 }

@@ -12,7 +12,8 @@ void mergeTotals(Profile &into, const Profile &other);
 /// Adds the processes of `other`. Call `computeTotals` after the last.
 void addProcesses(Profile &into, const Profile &other);
 
-/// What becomes of the tree of a rank's only thread, which its totals repeat.
+/// What becomes of the tree of a rank's only thread, which its totals repeat. Once it is moved, the
+/// profile can be neither narrowed nor stored.
 enum class LoneTree : bool { Copy, Move };
 
 /// Derives `profile.totals` from `profile.processes`, which it sorts by rank.

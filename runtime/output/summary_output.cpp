@@ -1,5 +1,6 @@
 #include "runtime/output/summary_output.h"
 
+#include "common/analysis/narrowing.h"
 #include "common/analysis/summary.h"
 #include "common/analysis/text_table.h"
 #include "common/model/merge.h"
@@ -9,6 +10,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstring>
 
@@ -41,8 +43,10 @@ SummaryOptions fitTerminal() {
 std::string summaryOf(Profile &profile, const std::string &path, std::string_view timelineNotes) {
   if (options().summary == "none")
     return "";
+  // Hidden functions are folded in the threads' trees.
+  const bool needsTrees = std::ranges::any_of(profile.functions, isLeftOut);
   if (profile.totals.ranks == 0)
-    computeTotals(profile, LoneTree::Move);
+    computeTotals(profile, needsTrees ? LoneTree::Copy : LoneTree::Move);
   std::string text = formatSummary(profile, fitTerminal());
   text += timelineNotes;
   return path.empty() ? text : text.append(fmt::format("Profile: {}\n", path));

@@ -36,6 +36,15 @@ std::map<std::string, std::string> describe(const Profile &profile) {
   return rows;
 }
 
+TEST(Folding, KeepsTheErrorOfACalleeUnlessItsCallerWasTimed) {
+  for (const std::uint64_t timedCalls : {2, 3}) {
+    CallTree tree;
+    const PathIndex caller = tree.add(rootPath, 0, {.calls = 3, .timed{.count = timedCalls}});
+    tree.add(caller, noFunction, {.self = 1, .variance = 0.25});
+    EXPECT_EQ(tree[caller].metrics.variance, timedCalls == 3 ? 0 : 0.25);
+  }
+}
+
 TEST(Merge, IsAssociativeAndIndependentOfOrder) {
   for (unsigned seed = 0; seed < 200; ++seed) {
     std::mt19937 random(seed);
