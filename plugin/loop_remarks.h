@@ -2,9 +2,8 @@
 
 #include <llvm/ADT/DenseMap.h>
 
-#include <string>
-
 #include <memory>
+#include <string>
 
 namespace llvm {
 struct DiagnosticHandler;
