@@ -1,6 +1,7 @@
 #include "plugin/call_sites.h"
 
 #include "plugin/identity.h"
+#include "plugin/locations.h"
 #include "plugin/probes.h"
 #include "plugin/records.h"
 
@@ -31,11 +32,11 @@ DILocation *inlinedLocation(Module &module, DILocation &site, StringRef name) {
 } // namespace
 
 Function functionAt(const CallBase &call, const Function &caller, StringRef what) {
-  const DILocation *site = call.getDebugLoc();
-  const unsigned line = site != nullptr ? site->getLine() : 0;
+  const unsigned line = lineNumberOf(call);
   std::string label = what.str();
   if (line != 0)
-    label += (" at " + sys::path::filename(site->getFilename()) + ":" + Twine(line)).str();
+    label +=
+        (" at " + sys::path::filename(call.getDebugLoc()->getFilename()) + ":" + Twine(line)).str();
   Function function = partOf(caller, label);
   function.kind = FunctionKind::Kernel;
   function.symbol = function.name;

@@ -46,6 +46,10 @@ void ensureLocations(Module &module, ArrayRef<llvm::Function *> functions) {
   builder.finalize();
 }
 
+unsigned lineNumberOf(const Instruction &instruction) {
+  return instruction.getDebugLoc() ? instruction.getDebugLoc().getLine() : 0;
+}
+
 void standForLaunch(llvm::Function &part, const DILocation *launch) {
   if (launch == nullptr)
     return;

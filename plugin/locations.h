@@ -8,6 +8,7 @@ class DIFile;
 class DILocation;
 class DISubprogram;
 class Function;
+class Instruction;
 class Module;
 } // namespace llvm
 
@@ -17,6 +18,9 @@ namespace tickwood {
 
 /// Gives locations to the functions that have none. They reach no object file.
 void ensureLocations(llvm::Module &module, llvm::ArrayRef<llvm::Function *> functions);
+
+/// 0 if it has none.
+unsigned lineNumberOf(const llvm::Instruction &instruction);
 
 struct SourceLine {
   const llvm::DIFile *file;

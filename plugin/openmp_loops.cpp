@@ -3,6 +3,7 @@
 #include "common/abi/abi.h"
 #include "plugin/identity.h"
 #include "plugin/llvm_compat.h"
+#include "plugin/locations.h"
 #include "plugin/probes.h"
 #include "plugin/selection.h"
 
@@ -31,7 +32,7 @@ void nameWorksharingLoops(const SelectedFunction &function) {
             part != nullptr && isOutlinedForOpenMp(part->getName()))
           parts.insert(part);
       const StringRef callee = call->getCalledOperand()->getName();
-      const unsigned line = call->getDebugLoc() ? call->getDebugLoc().getLine() : 0;
+      const unsigned line = lineNumberOf(*call);
       if (callee.starts_with("__kmpc_fork_"))
         regionLines.push_back(line);
       else if (line != 0 && (callee.starts_with("__kmpc_for_static_init") ||
@@ -39,7 +40,7 @@ void nameWorksharingLoops(const SelectedFunction &function) {
         loops.push_back(call);
     }
   for (CallBase *call : loops)
-    if (const unsigned line = call->getDebugLoc().getLine(); !is_contained(regionLines, line))
+    if (const unsigned line = lineNumberOf(*call); !is_contained(regionLines, line))
       callRuntime(*call, abi::symbol::openMpLoop,
                   IRBuilder<>(call).CreateGlobalString(
                       partOf(function.function, "for at line " + std::to_string(line)).name));

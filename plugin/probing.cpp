@@ -89,8 +89,7 @@ void probeFunctions(Module &module, FunctionAnalyses &analyses, bool isOptimisin
   announceResolvers(module);
   watchProcessCalls(module);
   const auto [selected, calls] = select(module);
-  if (any_of(module,
-             [](const llvm::Function &code) { return code.getName().starts_with("__kmpc_"); }))
+  if (usesOpenMp(module))
     for_each(selected, nameWorksharingLoops);
   const Triviality verdicts = isOptimising ? judge(module, analyses, selected) : Triviality();
   FunctionSet probed;

@@ -67,7 +67,7 @@ void selectOpenMpBodies(const Candidate &opener, std::vector<SelectedFunction> &
       if (seen.insert(code).second)
         pending.push_back(code);
       ++count;
-      const unsigned line = call->getDebugLoc() ? call->getDebugLoc().getLine() : 0;
+      const unsigned line = lineNumberOf(*call);
       Function body = partOf(
           opener.identity.function,
           (construct + (line != 0 ? " at line " : " ") + Twine(line != 0 ? line : count)).str());
@@ -158,6 +158,11 @@ bool canInstrument(const llvm::Function &function) {
          !function.hasFnAttribute("no_caller_saved_registers");
 }
 
+bool usesOpenMp(const Module &module) {
+  return any_of(module,
+                [](const llvm::Function &code) { return code.getName().starts_with("__kmpc_"); });
+}
+
 SmallVector<CallBase *> callsOutside(llvm::Function &callee) {
   SmallVector<CallBase *> calls;
   for (User *user : callee.users())
@@ -182,11 +187,9 @@ SelectedCode selectCode(Module &module, const Filter &filter, std::string &match
   append_range(selected.calls, selectDeviceCalls(module, candidates));
   erase_if(selected.calls, [&](SelectedCall &call) { return !judge.keeps(call); });
 
-  const bool usesOpenMp = any_of(module, [](const llvm::Function &function) {
-    return function.getName().starts_with("__kmpc_");
-  });
+  const bool hasRegions = usesOpenMp(module);
   for (Candidate &candidate : candidates.all()) {
-    if (usesOpenMp && (candidate.isSelected || candidate.identity.isSystem))
+    if (hasRegions && (candidate.isSelected || candidate.identity.isSystem))
       selectOpenMpBodies(candidate, selected.functions);
     if (candidate.selected)
       selected.functions.push_back(std::move(*candidate.selected));

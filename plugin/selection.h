@@ -85,6 +85,8 @@ SelectedCode selectCode(llvm::Module &module, const Filter &filter, std::string 
 /// Whether code may be added to the function at all.
 bool canInstrument(const llvm::Function &function);
 
+bool usesOpenMp(const llvm::Module &module);
+
 /// The calls of `callee` that may be changed. None if the module defines it.
 llvm::SmallVector<llvm::CallBase *> callsOutside(llvm::Function &callee);
 
