@@ -58,9 +58,7 @@ void followSite(ThreadPosition &position) {
 
 bool hasBufferIfTraced() { return tickwood_thread.events != nullptr || !tickwood_traces_calls; }
 
-bool mayRecord() {
-  return !guest.isInRuntime && __atomic_load_n(&Process::droppedCalls, __ATOMIC_RELAXED) == 0;
-}
+bool mayRecord() { return !guest.isInRuntime && Process::droppedCalls == 0; }
 
 } // namespace
 
@@ -97,7 +95,7 @@ Token tickwood_warm_enter(abi::Descriptor &descriptor, std::uintptr_t code) {
   Token token = hasBufferIfTraced() ? quickEnter(descriptor, tickwood_thread.events, anyClock) : 0;
   if (token != 0 || (mayRecord() && inRuntime([&] { token = fullEnter(descriptor, code, stack); })))
     return token;
-  __atomic_fetch_add(&Process::droppedCalls, 1, __ATOMIC_RELAXED);
+  Process::droppedCalls.addBesideOthers(1);
   return position.ignore();
 }
 

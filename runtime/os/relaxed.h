@@ -21,6 +21,10 @@ public:
     return *this;
   }
   [[gnu::always_inline]] void operator+=(Value addend) { *this = get() + addend; }
+  /// For a sum that several threads add to.
+  [[gnu::always_inline]] void addBesideOthers(Value addend) {
+    __atomic_fetch_add(&value, addend, __ATOMIC_RELAXED);
+  }
   /// Returns whether it was `expected`.
   bool replace(Value expected, Value next) {
     return __atomic_compare_exchange_n(&value, &expected, next, /*weak=*/false, __ATOMIC_RELAXED,

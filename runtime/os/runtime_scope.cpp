@@ -8,7 +8,7 @@ extern "C" [[gnu::weak, gnu::visibility("default")]] void __tsan_init();
 namespace tickwood::runtime {
 
 constinit thread_local Guest guest;
-constinit Ticks ticksInRuntime = 0;
+constinit Relaxed<Ticks> ticksInRuntime;
 constinit char *spareStacks[8]{};
 
 bool usesThreadSanitizer() { return __tsan_init != nullptr; }

@@ -2,6 +2,7 @@
 
 #include "runtime/os/clock.h"
 #include "runtime/os/pages.h"
+#include "runtime/os/relaxed.h"
 
 #include <csignal>
 #include <utility>
@@ -29,7 +30,7 @@ struct Guest {
   gnu::tls_model("initial-exec")]] extern constinit thread_local Guest guest;
 
 /// What all threads have spent inside a RuntimeScope.
-[[gnu::visibility("hidden")]] extern constinit Ticks ticksInRuntime;
+[[gnu::visibility("hidden")]] extern constinit Relaxed<Ticks> ticksInRuntime;
 
 inline constexpr std::size_t runtimeStackSize = 256 << 10;
 /// Left by threads that have ended, since a new one costs more than all the rest of a start.
@@ -119,8 +120,7 @@ private:
   [[gnu::always_inline]] void leave() const {
     const std::uint64_t mask = guest.programsMask;
     const Ticks start = guest.busySince;
-    __atomic_fetch_add(&ticksInRuntime, start != 0 ? elapsed(start, clock::now()) : 0,
-                       __ATOMIC_RELAXED);
+    ticksInRuntime.addBesideOthers(start != 0 ? elapsed(start, clock::now()) : 0);
     guest.isInRuntime = false;
     systemCall(SYS_rt_sigprocmask, SIG_SETMASK, &mask, nullptr, sizeof mask);
   }

@@ -120,9 +120,8 @@ Profile collectProfile(std::string_view ending) {
         "callers. Put that rule in the filter that you compile with.",
         stage));
   profile.run.jobSize = state.place.size;
-  if (Process::droppedCalls != 0)
-    profile.run.addNote(
-        fmt::format("Memory ran out, and {} calls were not recorded.", Process::droppedCalls));
+  if (const std::uint64_t dropped = Process::droppedCalls; dropped != 0)
+    profile.run.addNote(fmt::format("Memory ran out, and {} calls were not recorded.", dropped));
 
   ProcessDetail &detail = profile.processes.emplace_back(ProcessDetail{
       .rank = state.place.rank,

@@ -28,7 +28,7 @@ struct Process {
   /// 0 unless the program was compiled with TICKWOOD_HEAP.
   static constinit inline std::atomic<std::int64_t> liveHeapBytes = 0;
   /// The calls that were not recorded, for lack of memory. Once there is one, no path is added.
-  static constinit inline std::uint64_t droppedCalls = 0;
+  static constinit inline Relaxed<std::uint64_t> droppedCalls;
 
   /// Held while a profile is taken and stored, and guards `place` and `store`. Lock it first.
   Mutex outputMutex;
