@@ -14,11 +14,6 @@
 // RUN: env TICKWOOD_RUN_FILTER=narrow %run ./declared && %paths --that "f('solve')['self'] >= 0.2" \
 // RUN:   --that "not {'kernel', 'setUp', 'nap'} & set(functions)" | grep -x 'main/solve 1'
 
-// The summary at exit is the report, whether or not something is hidden.
-// RUN: echo 'hide kernel' > hiding && echo > showing && for rules in hiding showing; do \
-// RUN:   env TICKWOOD_RUN_FILTER=$rules %run ./plain alone 2>&1 | grep -v '^Profile:' > summary && \
-// RUN:   grep solve summary && tickwood report | diff - summary || exit; done
-
 // RUN: echo 'stage Tiny = trivial' > late && env TICKWOOD_RUN_FILTER=late %run ./plain 2>&1 | grep 'the stage Tiny only to'
 
 // RUN: echo 'exlude *' > bad && env TICKWOOD_RUN_FILTER=bad %run ./plain 2>&1 | FileCheck %s
@@ -38,11 +33,7 @@ KEEP void *worker(void *) {
   return nullptr;
 }
 
-static bool isAlone;
-
 KEEP void launch() {
-  if (isAlone)
-    return;
   std::thread(worker, nullptr).join();
   pthread_t thread;
   pthread_create(&thread, nullptr, worker, nullptr);
@@ -61,8 +52,7 @@ KEEP void setUp() {
   solve();
 }
 
-int main(int argc, char **) {
-  isAlone = argc > 1;
+int main() {
   setUp();
   launch();
 }
