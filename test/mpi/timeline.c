@@ -2,7 +2,7 @@
 // and drift.
 // RUN: %fresh && %mpicc -O2 -rdynamic -I%utils %s -o app
 // RUN: env TICKWOOD_TRACE=1 TICKWOOD_TIMING=exact %mpiexec -n 3 ./app 2>/dev/null
-// RUN: test $(ls -d *.trace | wc -l) = 1 && tickwood trace *.tickwood -o log 2>&1 | grep 'all 27 messages matched'
+// RUN: test $(ls -d *.trace | wc -l) = 1 && tickwood trace *.tickwood -o log 2>&1 | grep 'all 30 messages matched'
 // RUN: %python %S/../trace/Inputs/check_log.py < log | FileCheck %s
 // RUN: %python -c "assert float(open('log').readlines()[-1].split()[1]) < 200"
 // RUN: tickwood trace -o run.otf2 && otf2-print --warnings-as-errors run.otf2 | FileCheck %s --check-prefix=OTF2
@@ -13,7 +13,7 @@
 // RUN: tickwood trace -o run.pftrace && protoc --decode_raw < run.pftrace > packets
 // RUN: %python -c "import re; t = open('packets').read(); \
 // RUN:   ends = [dict(re.findall(n + r': (0x\w+).*?\"bytes\"\s+3: (\d+)', t, re.S)) for n in ('47', '48')]; \
-// RUN:   assert len(ends[0]) == 27 and ends[0] == ends[1], ends"
+// RUN:   assert len(ends[0]) == 30 and ends[0] == ends[1], ends"
 
 // CHECK: 1 Collective (call=MPI_Bcast, root=2, bytes=4, on=communicator 1)
 // CHECK: 3 Create: communicator 1
@@ -42,9 +42,9 @@ __attribute__((no_profile_instrument_function)) int clock_gettime(clockid_t cloc
 }
 
 int main(int argc, char **argv) {
-  int rank, out[8] = {0}, in[2][8];
+  int rank, out[8] = {0}, in[3][8];
   MPI_Comm reversed, copy;
-  MPI_Request requests[2];
+  MPI_Request requests[3];
   MPI_Message message;
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -59,12 +59,12 @@ int main(int argc, char **argv) {
   MPI_Wait(&requests[0], MPI_STATUS_IGNORE);
   SLEEP(0.1);
 
-  for (int index = 0; index < 2; ++index)
-    MPI_Irecv(in[index], 8, MPI_INT, previous, 3, copy, &requests[index]);
-  for (int index = 0; index < 2; ++index)
+  for (int index = 0; index < 3; ++index)
+    MPI_Irecv(in[index], 8, MPI_INT, index == 1 ? MPI_ANY_SOURCE : previous, 3, copy, &requests[index]);
+  for (int index = 0; index < 3; ++index)
     MPI_Send(out, 3 + index, MPI_INT, next, 3, copy);
-  MPI_Wait(&requests[1], MPI_STATUS_IGNORE);
-  MPI_Wait(&requests[0], MPI_STATUS_IGNORE);
+  for (int index = 3; index-- > 0;)
+    MPI_Wait(&requests[index], MPI_STATUS_IGNORE);
 
   MPI_Irecv(in[0], 8, MPI_INT, previous, 4, copy, &requests[0]);
   MPI_Cancel(&requests[0]);

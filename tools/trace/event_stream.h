@@ -9,8 +9,8 @@ namespace tickwood::trace {
 /// Runs through the events of one thread, a block at a time, on the job's clock.
 class EventStream {
 public:
-  EventStream(const RecordedProcess &process, const RecordedStream &stream, std::uint64_t origin,
-              Progress &progress)
+  EventStream(const RecordedProcess &process, const RecordedStream &stream,
+              std::uint64_t origin = 0, Progress *progress = nullptr)
       : process(process), blocks(stream.blocks), origin(origin), progress(progress) {}
 
   /// Moves to the next event. After the last, `time` is that of the end of the process.
@@ -54,7 +54,8 @@ private:
     readBlock(process.path, blocks.front(), block);
     blocks = blocks.subspan(1);
     unread = block;
-    progress.advance(block.size());
+    if (progress != nullptr)
+      progress->advance(block.size());
   }
 
   Time timeOf(std::uint64_t ticks) {
@@ -68,7 +69,7 @@ private:
 
   std::span<const BlockPlace> blocks;
   std::uint64_t origin;
-  Progress &progress;
+  Progress *progress;
   std::string block;
   std::string_view unread;
   ClockMap::Line local;

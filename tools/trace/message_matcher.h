@@ -25,7 +25,7 @@ public:
 
   /// Returns the message's arrow.
   std::uint64_t send(const Channel &channel, Time time);
-  /// For a receive without wildcards. Requests are numbered in the order of their posting.
+  /// Requests are numbered in the order of their posting.
   void post(const Channel &channel, std::uint64_t request);
   void cancel(std::uint32_t receiver, std::uint64_t request);
 

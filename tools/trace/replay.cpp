@@ -81,7 +81,7 @@ private:
       }
       lanes.push_back(std::move(lane));
       Thread &thread = threads.emplace_back(playback, lanes.size() - 1,
-                                            EventStream(process, stream, origin, progress));
+                                            EventStream(process, stream, origin, &progress));
       schedule(thread, thread.player.stream.time);
     }
   }

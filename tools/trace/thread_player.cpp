@@ -206,14 +206,23 @@ void ThreadPlayer::playMessage(const Event &event, Moment at) {
                       .arrow = arrow});
 }
 
+void ThreadPlayer::playPost(const Event &event, Moment at) {
+  const MessageMatcher::Channel stored = channel();
+  const std::uint64_t request = event.fields[3];
+  if (const auto source = WildcardReceives::isPostedBy(event)
+                              ? playback.wildcards.sourceOf(process, request)
+                              : WildcardReceives::Source{stored.sender - 1, stored.tag - 1})
+    playback.matcher.post({stored.communicator, source->sender, stored.receiver, source->tag},
+                          request);
+  if (!isPaused)
+    sink.step(at, Step::Post, request);
+}
+
 void ThreadPlayer::playMpi(const Event &event, Moment at) {
   const auto &fields = event.fields;
   switch (event.kind) {
-  case EventKind::Post: // Its peer and tag are stored plus one, and are 0 for a wildcard.
-    if (MessageMatcher::Channel route = channel(); route.sender-- != 0 && route.tag-- != 0)
-      playback.matcher.post(route, fields[3]);
-    if (!isPaused)
-      sink.step(at, Step::Post, fields[3]);
+  case EventKind::Post:
+    playPost(event, at);
     break;
   case EventKind::Cancel:
     playback.matcher.cancel(process.rank, fields[0]);

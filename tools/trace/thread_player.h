@@ -3,6 +3,7 @@
 #include "tools/trace/event_stream.h"
 #include "tools/trace/message_matcher.h"
 #include "tools/trace/state_lanes.h"
+#include "tools/trace/wildcard_receives.h"
 
 #include <set>
 
@@ -19,6 +20,7 @@ struct Playback {
   Catalogue &catalogue;
   Sink &sink;
   MessageMatcher matcher;
+  WildcardReceives wildcards;
   std::set<FunctionIndex> countedOnly;
 
   static constexpr RegionIndex noRegion = ~RegionIndex{0};
@@ -56,6 +58,7 @@ private:
   void closeCallsAndScopes(Time time);
   void playOther(const Event &event, Moment at);
   void playMessage(const Event &event, Moment at);
+  void playPost(const Event &event, Moment at);
   void playMpi(const Event &event, Moment at);
   void playObject(const Event &event, Moment at);
   void playUser(const Event &event, Moment at);
