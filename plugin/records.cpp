@@ -44,8 +44,9 @@ Constant *constantText(Module &module, StringRef text) {
   return string;
 }
 
-std::uint16_t flagsOf(const Declarations &declarations) {
-  return (declarations.hidden ? abi::Hidden : 0) | (declarations.isMark ? abi::IsMark : 0) |
+std::uint8_t flagsOf(const Function &function, const Declarations &declarations) {
+  return (function.folded ? abi::Folded : 0) | (declarations.hidden ? abi::Hidden : 0) |
+         (declarations.isMark ? abi::IsMark : 0) |
          (declarations.keepsArguments ? abi::KeepsArguments : 0);
 }
 
@@ -89,8 +90,8 @@ void emitRecord(Module &module, const Function &function, const Declarations &de
       .nameStart = static_cast<std::uint32_t>(isPiece ? found : 0),
       .nameSize = static_cast<std::uint32_t>((isPiece ? function.name : function.signature).size()),
       .kind = function.kind,
-      .folded = function.folded,
-      .flags = flagsOf(declarations)});
+      .flags = flagsOf(function, declarations),
+      .fingerprint = function.fingerprint});
   data.point(offsetof(Record, signature), constantText(module, function.signature));
   data.point(offsetof(Record, symbol), constantText(module, function.symbol));
   data.point(offsetof(Record, file), constantText(module, recordedPath(function.file)));
@@ -116,7 +117,8 @@ void emitFoldedRecord(Module &module, const Function &function, const Declaratio
               .symbol = name,
               .file = function.file,
               .line = function.line,
-              .folded = true},
+              .folded = true,
+              .fingerprint = function.fingerprint},
              declarations);
 }
 

@@ -1,6 +1,7 @@
 #include "plugin/selection.h"
 
 #include "plugin/device_calls.h"
+#include "plugin/fingerprints.h"
 #include "plugin/kernels.h"
 #include "plugin/llvm_compat.h"
 #include "plugin/locations.h"
@@ -194,6 +195,7 @@ SelectedCode selectCode(Module &module, const Filter &filter, std::string &match
     if (candidate.selected)
       selected.functions.push_back(std::move(*candidate.selected));
   }
+  takeFingerprints(selected);
   return selected;
 }
 

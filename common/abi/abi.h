@@ -19,7 +19,7 @@
 namespace tickwood::abi {
 
 /// Raise it with any change to this file. The runtime refuses code of another version.
-inline constexpr std::uint32_t version = 3;
+inline constexpr std::uint32_t version = 4;
 
 /// The distance from the start of the structure that holds it, so that loading relocates nothing.
 /// 0 stands for null.
@@ -33,7 +33,13 @@ template <typename Target> struct Relative {
   }
 };
 
-enum RecordFlag : std::uint16_t { Hidden = 1, IsMark = 2, KeepsArguments = 4, Waits = 8 };
+enum RecordFlag : std::uint8_t {
+  Hidden = 1,
+  IsMark = 2,
+  KeepsArguments = 4,
+  Waits = 8,
+  Folded = 16
+};
 
 /// One for each selected function, gathered by the linker in `recordSection`.
 struct FunctionRecord {
@@ -48,8 +54,8 @@ struct FunctionRecord {
   /// What the filter declared: the stage, a line feed and the class. Null if it declared neither.
   Relative<char> labels;
   FunctionKind kind;
-  bool folded;
-  std::uint16_t flags; ///< Of RecordFlag.
+  std::uint8_t flags; ///< Of RecordFlag.
+  std::uint16_t fingerprint;
 };
 
 /// Copies are numbered from 1, callers first. Number 0 is the body itself.

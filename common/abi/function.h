@@ -46,6 +46,9 @@ struct Function {
   std::string eventClass;
   /// Measured, but left out of reports, where its time goes to its callers.
   bool hidden = false;
+  /// A hash of its code, by which `diff` knows a lambda, region or kernel whose number or line has
+  /// changed. 0 for other functions.
+  std::uint16_t fingerprint = 0;
 
   /// Some of its calls are counted and some are not.
   [[nodiscard]] bool isPartial() const { return hooked && folded; }

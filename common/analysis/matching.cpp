@@ -1,6 +1,7 @@
 #include "common/analysis/matching.h"
 
 #include "common/analysis/queries.h"
+#include "common/model/kernels.h"
 #include "common/text/hash.h"
 #include "common/text/paths.h"
 #include "common/text/text.h"
@@ -8,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <unordered_set>
 
 namespace tickwood {
@@ -27,22 +29,24 @@ void addSharedSignatures(const FunctionTable &functions, Signatures &shared) {
       shared.insert(signatureOf(function));
 }
 
-/// A name without the numbers that an edit elsewhere shifts: those of lambdas and OpenMP regions.
+/// A name without the numbers that an edit elsewhere shifts: those of lambdas, and the lines of
+/// OpenMP regions and kernels.
 struct Unnumbered {
   std::string text;
   std::vector<std::uint64_t> numbers; ///< They order the namesakes as the source does.
 
-  Unnumbered(std::string_view name, FunctionKind kind) {
-    const std::size_t label = kind == FunctionKind::OpenMp ? name.rfind(" [") : notFound;
-    if (label == notFound && name.find_first_of("$'{") == notFound) {
+  Unnumbered(std::string_view name, const Function &function) {
+    const bool hasLine =
+        (function.kind == FunctionKind::OpenMp || isLaunch(function)) && name.ends_with(']');
+    if (!hasLine && name.find_first_of("$'{") == notFound) {
       text = name;
       return;
     }
+    const std::size_t line = hasLine ? name.find_last_not_of("0123456789]") + 1 : notFound;
     for (std::size_t at = 0; at < name.size();) {
-      const std::string_view rest = name.substr(at);
-      if (at > label && rest.starts_with("at line ")) {
-        at += std::string_view("at line ").size();
-      } else if (isDigit(rest.front()) && (at > label || endsInLambda())) {
+      if (constexpr std::string_view atLine = "at line "; name.substr(at).starts_with(atLine)) {
+        at += atLine.size();
+      } else if (isDigit(name[at]) && (at == line || endsInLambda())) {
         std::uint64_t &number = numbers.emplace_back();
         for (; at < name.size() && isDigit(name[at]); ++at)
           number = (10 * number) + (name[at] - '0');
@@ -67,6 +71,7 @@ struct Entity {
   const Function *function = nullptr;
   Unnumbered signature;
   std::string file;
+  std::uint16_t fingerprint = 0;
   std::uint64_t calls = 0;
   double seconds = 0;
   std::uint64_t callees = 0; ///< A digest of their names.
@@ -86,8 +91,9 @@ struct Run {
       const auto [place, isNew] =
           places.try_emplace((signature + '\n').append(file), entities.size());
       if (isNew)
-        entities.push_back({&function, {signature, function.kind}, file});
+        entities.push_back({&function, {signature, function}, file});
       entityOf.push_back(place->second);
+      entities[place->second].fingerprint += function.fingerprint;
     }
     const CallTree &tree = profile.totals.tree;
     for (const FunctionStatistics &statistics : functionStatistics(tree, pathTimes(tree))) {
@@ -112,14 +118,19 @@ double unlikeness(const Entity &a, const Entity &b) {
 }
 
 using Group = std::vector<Entity *>;
+/// A group of each run.
+using Sides = std::array<Group, 2>;
 
 void pair(Entity &a, Entity &b) {
   a.partner = &b;
   b.partner = &a;
 }
 
-/// Pairs each of `few` with one of `many`, in their order, skipping those that fit worst.
-void align(const Group &few, const Group &many) {
+/// Pairs each of the smaller group with one of the other, in order, skipping those that fit worst.
+void align(const Sides &sides) {
+  const auto &[few, many] = std::ranges::minmax(sides[0], sides[1], {}, &Group::size);
+  if (few.empty())
+    return;
   // Thousands of namesakes would take quadratic time, so then the last of `many` stay unpaired.
   constexpr std::size_t mostComparisons = 1 << 22;
   const std::size_t spare = std::min(many.size() - few.size(), mostComparisons / few.size());
@@ -141,9 +152,32 @@ void align(const Group &few, const Group &many) {
   }
 }
 
-/// Calls `match` with the unpaired entities of each key that both runs have, the fewer first.
+/// Those whose code is unchanged find each other first. The rest are paired only between the same
+/// two of those, so that one that was removed is not taken for one that was added elsewhere.
+void matchNamesakes(const Sides &sides) {
+  std::map<std::uint16_t, Sides> byCode;
+  for (const std::size_t side : {0, 1})
+    for (Entity *entity : sides[side])
+      if (entity->fingerprint != 0)
+        byCode[entity->fingerprint][side].push_back(entity);
+  for (const auto &[fingerprint, alike] : byCode)
+    if (alike[0].size() == alike[1].size())
+      align(alike);
+
+  std::map<const Entity *, Sides> byUnchangedAbove;
+  for (const std::size_t side : {0, 1})
+    for (const Entity *above = nullptr; Entity * entity : sides[side])
+      if (entity->partner == nullptr)
+        byUnchangedAbove[above][side].push_back(entity);
+      else
+        above = side == 0 ? entity : entity->partner;
+  for (const auto &[above, between] : byUnchangedAbove)
+    align(between);
+}
+
+/// Calls `match` with the unpaired entities of each key that both runs have, in order of number.
 void matchBy(std::array<Run, 2> &runs, auto keyOf, auto match) {
-  std::unordered_map<std::string, std::array<Group, 2>> groups;
+  std::unordered_map<std::string, Sides> groups;
   for (const std::size_t side : {0, 1})
     for (Entity &entity : runs[side].entities)
       if (entity.partner == nullptr)
@@ -155,8 +189,7 @@ void matchBy(std::array<Run, 2> &runs, auto keyOf, auto match) {
       std::ranges::sort(group, {}, [](const Entity *entity) -> const std::vector<std::uint64_t> & {
         return entity->signature.numbers;
       });
-    const bool isFirstFewer = sides[0].size() <= sides[1].size();
-    match(sides[isFirstFewer ? 0 : 1], sides[isFirstFewer ? 1 : 0]);
+    match(sides);
   }
 }
 
@@ -167,16 +200,15 @@ Matching matchFunctions(const Profile &before, const Profile &after) {
   addSharedSignatures(before.functions, shared);
   addSharedSignatures(after.functions, shared);
   std::array runs{Run(before, shared), Run(after, shared)};
-  matchBy(runs, [](const Entity &entity) { return entity.signature.text; }, align);
+  matchBy(runs, [](const Entity &entity) { return entity.signature.text; }, matchNamesakes);
   // What is left may have gained or lost a parameter.
   matchBy(
       runs,
-      [](const Entity &entity) {
-        return Unnumbered(entity.function->name, entity.function->kind).text;
-      },
-      [](const Group &few, const Group &many) {
-        if (few.size() == 1 && many.size() == 1)
-          pair(*few[0], *many[0]);
+      [](const Entity &entity) { return Unnumbered(entity.function->name, *entity.function).text; },
+      [](const Sides &sides) {
+        const auto &[a, b] = sides;
+        if (a.size() == 1 && b.size() == 1 && a[0]->signature.text != b[0]->signature.text)
+          pair(*a[0], *b[0]);
       });
 
   // The later run goes first, so that its spelling stands. Ids become indexes, since

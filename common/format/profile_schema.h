@@ -35,6 +35,7 @@ void fields(Is<Function> auto &function, auto &&field) {
   field(10, function.stage);
   field(11, function.eventClass);
   field(12, function.hidden);
+  field(13, function.fingerprint);
 }
 
 void fields(Is<CallPath> auto &path, auto &&field) {

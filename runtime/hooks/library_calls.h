@@ -17,7 +17,7 @@ template <std::size_t Size> struct NamedDescriptor {
   char name[Size]{};
 
   /// `flags` are of abi::RecordFlag.
-  constexpr NamedDescriptor(const char (&text)[Size], FunctionKind kind, std::uint16_t flags = 0)
+  constexpr NamedDescriptor(const char (&text)[Size], FunctionKind kind, std::uint8_t flags = 0)
       : descriptor{.function{sizeof descriptor}},
         record{.signature{sizeof record}, .nameSize = Size - 1, .kind = kind, .flags = flags} {
     std::copy_n(text, Size, name);

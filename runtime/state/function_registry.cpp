@@ -31,6 +31,7 @@ Function describe(const abi::FunctionRecord &record) {
     return named(record.kind, name);
   const std::string_view labels = record.labels.distance != 0 ? record.labels.from(&record) : "\n";
   const std::size_t split = labels.find('\n');
+  const bool isFolded = (record.flags & abi::Folded) != 0;
   return {.id = record.id,
           .name = std::string(name),
           .signature = record.signature.from(&record),
@@ -38,11 +39,12 @@ Function describe(const abi::FunctionRecord &record) {
           .file = record.file.from(&record),
           .line = record.line,
           .kind = record.kind,
-          .hooked = !record.folded,
-          .folded = record.folded,
+          .hooked = !isFolded,
+          .folded = isFolded,
           .stage = std::string(labels.substr(0, split)),
           .eventClass = std::string(labels.substr(split + 1)),
-          .hidden = (record.flags & abi::Hidden) != 0};
+          .hidden = (record.flags & abi::Hidden) != 0,
+          .fingerprint = record.fingerprint};
 }
 
 FilterSubject subjectOf(const Function &function) {
@@ -92,7 +94,7 @@ FunctionRegistry::FunctionRegistry() : bodies{nullptr} {
     use(named(FunctionKind::Placeholder, name), 0);
 }
 
-FunctionIndex FunctionRegistry::use(Function function, std::uint16_t flags) {
+FunctionIndex FunctionRegistry::use(Function function, std::uint8_t flags) {
   Verdict verdict;
   bool isMark = (flags & abi::IsMark) != 0;
   if (runFilter && isEvent(function)) {

@@ -79,7 +79,7 @@ private:
     Variants *variants;
   };
 
-  FunctionIndex use(Function function, std::uint16_t flags);
+  FunctionIndex use(Function function, std::uint8_t flags);
   FunctionIndex use(const abi::FunctionRecord &record);
   Routine &addRoutine(Routine::Kind kind, FunctionIndex function);
   const Routine &copyOf(const abi::FunctionRecord &record);
