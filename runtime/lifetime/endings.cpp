@@ -10,6 +10,7 @@
 #include "runtime/output/symbols.h"
 #include "runtime/sampling/laps.h"
 #include "runtime/sources/api.h"
+#include "runtime/sources/labels.h"
 #include "runtime/sources/whole_program.h"
 #include "runtime/state/process.h"
 #include "runtime/trace/lifetime.h"
@@ -132,6 +133,7 @@ void saveAtExit() {
   const std::lock_guard lock(process().outputMutex);
   if (std::exchange(hasFinished, true))
     return;
+  labels::catchUp();
   api::reportOpenRegions();
   const PlaceInJob &place = process().place;
   auto [profile, path, lines] = save("");

@@ -14,6 +14,7 @@
 #include "runtime/sources/device_time.h"
 #include "runtime/sources/kernel_rows.h"
 #include "runtime/sources/kokkos_tool.h"
+#include "runtime/sources/labels.h"
 #include "runtime/sources/objects.h"
 #include "runtime/sources/openmp_waits.h"
 #include "runtime/sources/rank_waits.h"
@@ -138,9 +139,10 @@ void startServices() {
   for (Observer *observer : {&watchSignals(), &sampler(), &tracing::start(), &objectCounter(),
                              &rankWaits(), &openmp::teamWaits(), &snapshots()})
     addObserver(*observer);
-  // In this order, since the second moves paths that the first looks for.
+  // In this order, since the later ones move paths that the first looks for.
   addObserver(deviceTime());
   addObserver(kernelRows());
+  addObserver(labels::rangesAcrossThreads());
   attachToKokkos();
 
   Redirections redirections{{dlclose, watchedDlclose}};

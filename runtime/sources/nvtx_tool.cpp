@@ -86,12 +86,10 @@ template <typename Message> int pushInDomain(const void *domain, Message message
 int popInDomain(const void *domain) { return labels::end(reinterpret_cast<labels::Key>(domain)); }
 
 template <typename Message> labels::Key startInDomain(const void * /*domain*/, Message message) {
-  const labels::Key key = labels::uniqueKey();
-  labels::begin(key, FunctionKind::Region, NvtxText(message).text);
-  return key;
+  return labels::beginRange(NvtxText(message).text);
 }
 
-void endInDomain(const void * /*domain*/, labels::Key key) { labels::endOnAnyThread(key); }
+void endInDomain(const void * /*domain*/, labels::Key key) { labels::endRange(key); }
 
 template <auto function, typename... Arguments> auto inDefaultDomain(Arguments... arguments) {
   return function(nullptr, arguments...);
@@ -121,7 +119,7 @@ tickwood_attach_to_nvtx(const void *(*exportTable)(std::uint32_t)) {
   fillNvtxSlots(
       nvtx, NvtxCallbacks::Core, rangeStartEx, &inDefaultDomain<startInDomain<Event>, Event>,
       &inDefaultDomain<startInDomain<Narrow>, Narrow>, &inDefaultDomain<startInDomain<Wide>, Wide>,
-      labels::endOnAnyThread, &inDefaultDomain<pushInDomain<Event>, Event>,
+      labels::endRange, &inDefaultDomain<pushInDomain<Event>, Event>,
       &inDefaultDomain<pushInDomain<Narrow>, Narrow>, &inDefaultDomain<pushInDomain<Wide>, Wide>,
       +[] { return popInDomain(nullptr); });
   fillNvtxSlots(nvtx, NvtxCallbacks::Domains, domainRangeStartEx, &startInDomain<Event>,

@@ -147,8 +147,9 @@ void ThreadPlayer::playOther(const Event &event, Moment at) {
       states.begin(StateLanes::Scope, playback.regionNamed("[paused]", "Tickwood"), at.time);
     break;
   case EventKind::ScopeBegin:
-    if (const FunctionIndex scope = functionOf(fields[0]).index;
-        !playback.catalogue.recording.functions[scope].hidden)
+    if (const auto [scope, isMark] = functionOf(fields[0]); isMark)
+      sink.point(at, scope, {});
+    else if (!playback.catalogue.recording.functions[scope].hidden)
       states.begin(StateLanes::Scope, scope, at.time);
     break;
   case EventKind::ScopeEnd:
