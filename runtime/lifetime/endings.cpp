@@ -1,8 +1,8 @@
 #include "runtime/lifetime/endings.h"
 
 #include "common/format/profile_file.h"
-#include "runtime/os/files.h"
 #include "runtime/os/private_process.h"
+#include "runtime/os/shared_file.h"
 #include "runtime/os/streams.h"
 #include "runtime/output/collection.h"
 #include "runtime/output/rank_merge.h"
@@ -21,7 +21,6 @@
 #include <ranges>
 
 #include <dlfcn.h>
-#include <fcntl.h>
 
 namespace tickwood::runtime {
 namespace {
@@ -67,13 +66,12 @@ std::string saveOwnFile(const Profile &profile, Owner owner) {
 
 /// Work after MPI_Finalize goes at the end of the job's file, and replaces this rank's detail.
 std::string addToJobFile(const Profile &profile) {
-  if (callsIn(profile) != finishedJob->calls || !profile.processes.front().ending.empty() ||
-      workTimeIn(profile) > finishedJob->workTime + notableSeconds) {
-    File file(finishedJob->path, O_WRONLY | O_APPEND);
-    file.append(encodePart(profile, PartContent::Processes));
-    if (file.close() != 0)
-      return saveOwnFile(profile, Owner::Process);
-  }
+  const bool hasNews = callsIn(profile) != finishedJob->calls ||
+                       !profile.processes.front().ending.empty() ||
+                       workTimeIn(profile) > finishedJob->workTime + notableSeconds;
+  if (hasNews && !appendToSharedFile(finishedJob->path, encodePart(profile, PartContent::Processes),
+                                     process().place.size))
+    return saveOwnFile(profile, Owner::Process);
   process().store.removeOwnFile();
   return finishedJob->path;
 }

@@ -43,10 +43,13 @@ void File::write(std::string_view bytes) {
     error = writeAll(descriptor, bytes);
 }
 
-void File::append(std::string_view bytes) {
-  // File systems that have no locks append atomically by themselves.
+void File::lock() const {
+  // Apart from NFS, file systems that have no locks append atomically by themselves.
   const flock whole{.l_type = F_WRLCK, .l_whence = SEEK_SET};
   systemCall(SYS_fcntl, descriptor, F_SETLKW, &whole);
+}
+
+void File::append(std::string_view bytes) {
   const long oldSize = check(systemCall(SYS_lseek, descriptor, 0L, SEEK_END));
   write(bytes);
   if (error != 0 && oldSize >= 0)

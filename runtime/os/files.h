@@ -30,7 +30,9 @@ public:
   /// Up to 4096 bytes, which is all of a small file in /proc or /sys.
   std::string readStart() { return read(4096); }
   void write(std::string_view bytes);
-  /// Adds all of `bytes` or none, also while other hosts do the same.
+  /// Until it is closed.
+  void lock() const;
+  /// Adds all of `bytes` or none.
   void append(std::string_view bytes);
   /// Returns the first error number, or 0.
   int close();

@@ -3,6 +3,7 @@
 #include "common/format/profile_file.h"
 #include "common/model/merge.h"
 #include "runtime/os/files.h"
+#include "runtime/os/shared_file.h"
 #include "runtime/os/streams.h"
 #include "runtime/state/process.h"
 
@@ -55,6 +56,7 @@ std::string writeJobFile(std::string start, const auto &readDetails) {
     return "";
   }
   std::string path = state.store.publish(draft);
+  LockFile::removeLeftover(path);
   state.store.forgetFiles();
   return path;
 }
