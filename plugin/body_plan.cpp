@@ -53,7 +53,13 @@ DenseMap<const BasicBlock *, std::uint32_t> cursorsAtTop(const llvm::Function &b
 
 BodyPlan::BodyPlan(llvm::Function &body, Copies &copies, const TargetLibraryInfo &libraryInfo)
     : body(body), copies(copies) {
-  planCounts();
+  planCounts(Growth::ByOne);
+  singleCounterCount = counts.size();
+  planCounts(Growth::ByMany);
+  // The entry hook has counted the first of the body's own probes.
+  if (const CallInst *own = copies.entryProbe())
+    terms[{abi::Term::bodyCalls, copies.startedBy(*own), abi::Quantity::Calls}] -= 1;
+  terms.remove_if([](const auto &term) { return term.second == 0; });
   planCursorMoves(libraryInfo);
 }
 
@@ -62,7 +68,7 @@ std::uint32_t BodyPlan::siteOf(std::uint32_t copy) {
 }
 
 // Probes that always run together share a counter.
-void BodyPlan::planCounts() {
+void BodyPlan::planCounts(Growth growth) {
   for (BasicBlock &block : body) {
     SmallDenseMap<Value *, std::uint32_t> counterByAmount;
     if (block.isEntryBlock())
@@ -74,16 +80,14 @@ void BodyPlan::planCounts() {
       if (!probe || probe->kind == Probe::End)
         continue;
       Value *amount = timesOf(cast<CallInst>(instruction));
+      if (growth != (amount == nullptr ? Growth::ByOne : Growth::ByMany))
+        continue;
       const auto [entry, isNew] = counterByAmount.try_emplace(amount, counts.size());
       if (isNew)
         counts.push_back({&instruction, amount});
       addTerm(entry->second, cast<CallInst>(instruction));
     }
   }
-  // The entry hook has counted the first of the body's own probes.
-  if (const CallInst *own = copies.entryProbe())
-    terms[{abi::Term::bodyCalls, copies.startedBy(*own), abi::Quantity::Calls}] -= 1;
-  terms.remove_if([](const auto &term) { return term.second == 0; });
 }
 
 void BodyPlan::addTerm(std::uint32_t counter, const CallInst &probe) {
@@ -132,7 +136,8 @@ Constant *BodyPlan::emitLayout() const {
   data.append(abi::Layout{.copyCount = copies.size(),
                           .termCount = static_cast<std::uint32_t>(terms.size()),
                           .siteCount = static_cast<std::uint32_t>(sites.size()),
-                          .counterCount = static_cast<std::uint32_t>(counts.size())});
+                          .counterCount = static_cast<std::uint32_t>(counts.size()),
+                          .singleCounterCount = singleCounterCount});
   for (std::uint32_t index = 0; index < copies.size(); ++index) {
     data.append(abi::Copy{.caller = copies[index].caller});
     if (index != 0)

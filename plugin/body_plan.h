@@ -41,13 +41,16 @@ public:
   llvm::SmallVector<CursorMove> cursorMoves;
 
 private:
-  void planCounts();
+  enum class Growth : bool { ByOne, ByMany };
+
+  void planCounts(Growth growth);
   void addTerm(std::uint32_t counter, const llvm::CallInst &probe);
   void planCursorMoves(const llvm::TargetLibraryInfo &libraryInfo);
   [[nodiscard]] llvm::Constant *emitLayout() const;
 
   llvm::Function &body;
   Copies &copies;
+  std::uint32_t singleCounterCount = 0;
   /// Weights, by counter, copy and quantity.
   llvm::MapVector<std::tuple<std::uint32_t, std::uint32_t, abi::Quantity>, std::int32_t> terms;
   llvm::MapVector<std::uint32_t, std::uint32_t> sites; ///< By copy.

@@ -84,6 +84,8 @@ struct Layout {
   std::uint32_t termCount;
   std::uint32_t siteCount;
   std::uint32_t counterCount;
+  /// The first so many counters grow by one at a time, and so tell what counting has cost.
+  std::uint32_t singleCounterCount;
 
   std::span<const Copy> copies() const {
     return {reinterpret_cast<const Copy *>(this + 1), copyCount};

@@ -28,10 +28,13 @@ double costOfHooks(ThreadRecord &record, double timedCallCost) {
   double seconds = 0;
   for (const LivePath &path : record.tree.paths()) {
     const std::uint64_t calls = path.is(Routine::Copy) ? 0 : callsOf(path);
+    const BodyLayout &layout = path.routine->layout;
     std::uint64_t increments = 0;
-    // A counter after a loop grows by many at once.
-    for (std::uint32_t counter = 0; counter < path.routine->layout.counterCount; ++counter)
-      increments += std::min<std::uint64_t>(path.block->counter(counter), 4 * calls);
+    for (std::uint32_t counter = 0; counter < layout.counterCount; ++counter) {
+      const std::uint64_t value = path.block->counter(counter);
+      // The others come after loops, and grow by many at once.
+      increments += counter < layout.singleCounterCount ? value : std::min(value, 4 * calls);
+    }
     seconds += (static_cast<double>(calls) * entryCost) +
                (static_cast<double>(increments) * incrementCost) +
                (static_cast<double>(path.timed.count) * timedCallCost);

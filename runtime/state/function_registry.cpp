@@ -152,7 +152,8 @@ BodyLayout FunctionRegistry::readLayout(const abi::Layout *layout) {
   BodyLayout result{.copies{{&rootRoutine, 0}},
                     .terms{layout->terms().begin(), layout->terms().end()},
                     .copyOfSite{layout->sites().begin(), layout->sites().end()},
-                    .counterCount = layout->counterCount};
+                    .counterCount = layout->counterCount,
+                    .singleCounterCount = layout->singleCounterCount};
   for (const abi::Copy &copy : layout->copies().subspan(1))
     result.copies.push_back({&copyOf(*copy.function.from(&copy)), copy.caller});
   return result;

@@ -38,6 +38,7 @@ struct BodyLayout {
   std::vector<abi::Term> terms;
   std::vector<std::uint32_t> copyOfSite;
   std::uint32_t counterCount = 0;
+  std::uint32_t singleCounterCount = 0;
 };
 
 /// What a step of a call path stands for. One function can have several: a body in each library
