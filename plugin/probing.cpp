@@ -2,6 +2,7 @@
 #include "common/text/error.h"
 #include "plugin/call_sites.h"
 #include "plugin/device_calls.h"
+#include "plugin/fiber_switches.h"
 #include "plugin/folding.h"
 #include "plugin/heap.h"
 #include "plugin/identity.h"
@@ -54,10 +55,11 @@ void probeEnds(llvm::Function &function, std::uint64_t id) {
       insertProbe({Probe::End, id}, *block.getTerminator());
 }
 
-SelectedCode select(Module &module) {
-  const Filter filter = loadFilter(module);
-  std::string matchedRules(filter.ruleCount() <= abi::mostRulesTracked ? filter.ruleCount() : 0,
-                           '0');
+SelectedCode select(Module &module, const Filter &filter) {
+  std::string matchedRules;
+  if (filter.ruleCount() <= abi::mostRulesTracked)
+    for (const bool isMatched : filter.rulesThatNeedNoMatch())
+      matchedRules += isMatched ? '1' : '0';
   SelectedCode selected = selectCode(module, filter, matchedRules);
   if (!matchedRules.empty())
     emitFilterUsage(module, filter, matchedRules);
@@ -86,9 +88,11 @@ void giveLocations(Module &module, const FunctionSet &probed) {
 }
 
 void probeFunctions(Module &module, FunctionAnalyses &analyses, bool isOptimising) {
+  const Filter filter = loadFilter(module);
   announceResolvers(module);
+  announceFiberSwitches(module, filter);
   watchProcessCalls(module);
-  const auto [selected, calls] = select(module);
+  const auto [selected, calls] = select(module, filter);
   if (usesOpenMp(module))
     for_each(selected, nameWorksharingLoops);
   const Triviality verdicts = isOptimising ? judge(module, analyses, selected) : Triviality();

@@ -7,7 +7,6 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Transforms/Utils/EscapeEnumerator.h>
 
 namespace tickwood {
 namespace {
@@ -39,44 +38,9 @@ void announceEnding(Module &module, StringRef name, StringRef ending) {
     callRuntime(*call, abi::symbol::processEnding, IRBuilder<>(call).CreateGlobalString(ending));
 }
 
-/// Calls `jump`, and tells the runtime before and after, also if the fiber wakes up to an
-/// exception.
-llvm::Function &announcing(llvm::Function &jump) {
-  llvm::Function &wrapper = *llvm::Function::Create(
-      jump.getFunctionType(), GlobalValue::InternalLinkage, "tickwood.switch", jump.getParent());
-  leaveIntact(wrapper);
-  wrapper.addFnAttr(Attribute::NoInline);
-  wrapper.setUWTableKind(UWTableKind::Default);
-  IRBuilder<> builder(BasicBlock::Create(jump.getContext(), "", &wrapper));
-  Value *saved = builder.CreateAlloca(
-      ArrayType::get(builder.getPtrTy(), sizeof(abi::ThreadPosition) / sizeof(void *)));
-  CallInst *call =
-      builder.CreateCall(&jump, SmallVector<Value *>(make_pointer_range(wrapper.args())));
-  builder.CreateRet(call->getType()->isVoidTy() ? nullptr : call);
-  callRuntime(*call, abi::symbol::leaveFiber, saved);
-  EscapeEnumerator exits(wrapper);
-  while (const IRBuilder<> *exit = exits.Next())
-    callRuntime(*exit->GetInsertPoint(), abi::symbol::resumeFiber, saved);
-  return wrapper;
-}
-
-/// Boost.Context switches stacks in these two, which its headers call.
-void announceFiberSwitches(Module &module) {
-  for (llvm::Function &callee : module) {
-    const StringRef name = callee.getName();
-    if (!name.contains("jump_fcontext") && !name.contains("ontop_fcontext"))
-      continue;
-    const SmallVector<CallBase *> calls = callsOutside(callee);
-    llvm::Function *wrapper = calls.empty() ? nullptr : &announcing(callee);
-    for (CallBase *call : calls)
-      call->setCalledOperand(wrapper);
-  }
-}
-
 } // namespace
 
 void watchProcessCalls(Module &module) {
-  announceFiberSwitches(module);
   for (const auto &[name, parameterCount] : replacedFunctions)
     for (CallBase *call : callsTo(module, name))
       // A program may have a function of its own by such a name, in another file.

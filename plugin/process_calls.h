@@ -8,8 +8,7 @@ class Module;
 namespace tickwood {
 
 /// Tells the runtime of the C library calls that end the process, set signal actions, start threads
-/// or switch fibers, and of Boost's switches. The runtime finds the former itself too, but not in a
-/// static program.
+/// or switch fibers. The runtime finds them itself too, but not in a static program.
 void watchProcessCalls(llvm::Module &module);
 
 /// An untied OpenMP task is called again for each part. Lets the runtime count only the first.

@@ -164,14 +164,18 @@ bool usesOpenMp(const Module &module) {
                 [](const llvm::Function &code) { return code.getName().starts_with("__kmpc_"); });
 }
 
-SmallVector<CallBase *> callsOutside(llvm::Function &callee) {
+SmallVector<CallBase *> changeableCallsOf(llvm::Function &callee) {
   SmallVector<CallBase *> calls;
   for (User *user : callee.users())
-    if (auto *call = dyn_cast<CallBase>(user); call != nullptr && callee.isDeclaration() &&
+    if (auto *call = dyn_cast<CallBase>(user); call != nullptr &&
                                                call->getCalledOperand() == &callee &&
                                                canInstrument(*call->getFunction()))
       calls.push_back(call);
   return calls;
+}
+
+SmallVector<CallBase *> callsOutside(llvm::Function &callee) {
+  return callee.isDeclaration() ? changeableCallsOf(callee) : SmallVector<CallBase *>();
 }
 
 void leaveIntact(llvm::Function &function) { function.addFnAttr(intactAttribute); }

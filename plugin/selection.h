@@ -87,7 +87,8 @@ bool canInstrument(const llvm::Function &function);
 
 bool usesOpenMp(const llvm::Module &module);
 
-/// The calls of `callee` that may be changed. None if the module defines it.
+llvm::SmallVector<llvm::CallBase *> changeableCallsOf(llvm::Function &callee);
+/// Likewise, but none if the module defines it.
 llvm::SmallVector<llvm::CallBase *> callsOutside(llvm::Function &callee);
 
 void leaveIntact(llvm::Function &function);

@@ -189,8 +189,10 @@ inline constexpr std::uintptr_t tookExit = 1;
 
 /// void(cursor, innermostTimedFrame): closes the frames that a jump has left open.
 inline constexpr std::string_view returnTo = "tickwood_return_to";
-/// void(ThreadPosition *saved), before and after a call that switches stacks.
+/// void(ThreadPosition *saved, void *fiber), before a call that may switch stacks. `fiber` is an
+/// address that only this fiber has, and that a later one may take over.
 inline constexpr std::string_view leaveFiber = "tickwood_leave_fiber";
+/// void(ThreadPosition *saved), after that call.
 inline constexpr std::string_view resumeFiber = "tickwood_resume_fiber";
 /// void(version, FunctionRecord *begin, FunctionRecord *end), for each executable or library.
 inline constexpr std::string_view load = "tickwood_load";

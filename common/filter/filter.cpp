@@ -59,6 +59,7 @@ void declare(const Rule &rule, const FilterSubject &subject, Declarations &decla
   }
   default:
     declared.hidden |= rule.kind == RuleKind::Hide;
+    declared.yields |= rule.kind == RuleKind::Yields;
     declared.isMark |= rule.kind == RuleKind::Mark;
     declared.keepsArguments |= rule.kind == RuleKind::Args;
   }
@@ -69,11 +70,13 @@ void declare(const Rule &rule, const FilterSubject &subject, Declarations &decla
 struct Filter::Rules {
   Rules(ParsedFilter filter, std::string_view path)
       : path(path), parsed(std::move(filter)),
-        matcher(parsed.rules, absolutePath("..", absolutePath(path))) {}
+        matcher(parsed.rules, absolutePath("..", absolutePath(path))),
+        declaresYields(std::ranges::count(parsed.rules, RuleKind::Yields, &Rule::kind) > 0) {}
 
   std::string path;
   ParsedFilter parsed;
   RuleMatcher matcher;
+  bool declaresYields;
 };
 
 Filter::Filter() : rules(std::make_unique<Rules>(ParsedFilter{}, "/")) {}
@@ -102,6 +105,8 @@ Selection Filter::select(const FilterSubject &subject) const {
   unsigned declaredAt = 0;
   for (const RuleMatch &match : matches) {
     const Rule &rule = parsed.rules[match.rule];
+    if (rule.kind == RuleKind::Yields)
+      return {.line = rule.line};
     Verdict &verdict = parsed.judgesFilesApart && rule.pattern.isAboutFiles() ? file : function;
     if (rule.selects())
       verdict.apply(rule, match, subject.isSystem);
@@ -131,6 +136,8 @@ Declarations Filter::declarations(const FilterSubject &subject) const {
   return declared;
 }
 
+bool Filter::declaresYields() const { return rules->declaresYields; }
+
 std::size_t Filter::ruleCount() const { return rules->parsed.rules.size(); }
 
 std::vector<std::uint32_t> Filter::matchingRules(const FilterSubject &subject) const {
@@ -139,6 +146,14 @@ std::vector<std::uint32_t> Filter::matchingRules(const FilterSubject &subject) c
     if (indexes.empty() || indexes.back() != match.rule)
       indexes.push_back(match.rule);
   return indexes;
+}
+
+std::vector<bool> Filter::rulesThatNeedNoMatch() const {
+  std::vector<bool> exempt;
+  exempt.reserve(ruleCount());
+  for (const Rule &rule : rules->parsed.rules)
+    exempt.push_back(rule.kind == RuleKind::Yields);
+  return exempt;
 }
 
 unsigned Filter::lineOfRule(std::uint32_t index) const { return rules->parsed.rules[index].line; }

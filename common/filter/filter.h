@@ -27,6 +27,7 @@ struct Declarations {
   bool hidden = false;
   bool isMark = false;
   bool keepsArguments = false;
+  bool yields = false; ///< A call may switch to another fiber.
 };
 
 class Filter {
@@ -46,11 +47,14 @@ public:
   /// For a filter applied at run time: whether a function that was compiled in stays on.
   [[nodiscard]] bool keeps(FilterSubject subject) const;
   [[nodiscard]] Declarations declarations(const FilterSubject &subject) const;
+  [[nodiscard]] bool declaresYields() const;
 
   /// Rules are numbered from 0, in the order of the file.
   [[nodiscard]] std::size_t ruleCount() const;
   /// Each once, in order, whether or not it has the last word.
   [[nodiscard]] std::vector<std::uint32_t> matchingRules(const FilterSubject &subject) const;
+  /// For each rule, whether it may be about a library's function, which Tickwood never compiles.
+  [[nodiscard]] std::vector<bool> rulesThatNeedNoMatch() const;
   [[nodiscard]] unsigned lineOfRule(std::uint32_t index) const;
   /// `path:line: text`
   [[nodiscard]] std::string describeRule(std::uint32_t index) const;

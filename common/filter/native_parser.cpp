@@ -13,8 +13,8 @@ namespace tickwood {
 namespace {
 
 /// In the order of RuleKind.
-constexpr std::array<std::string_view, 9> keywords{
-    "include", "always", "exclude", "hide", "class", "stage", "mark", "args", "objects"};
+constexpr std::array<std::string_view, 10> keywords{
+    "include", "always", "exclude", "hide", "yields", "class", "stage", "mark", "args", "objects"};
 /// In the order of Target.
 constexpr std::array<std::string_view, 8> prefixes{"", "file:", "class:", "",
                                                    "", "",      "file:",  "file:"};
@@ -74,6 +74,8 @@ private:
                              rule.pattern.target == Target::File ? "file:src/*" : "solver::*"));
     if (rule.kind == RuleKind::Class && rule.pattern.target == Target::Class)
       lines.fail("a class is made of functions or files, not of other classes");
+    if (rule.kind == RuleKind::Yields && rule.pattern.target != Target::Name)
+      lines.fail("'yields' takes the name of a function, without 'file:' or 'class:'");
     if (rule.kind == RuleKind::Objects) {
       if (rule.pattern.target != Target::Name)
         lines.fail("'objects' takes the name of a type, without 'file:' or 'class:'");

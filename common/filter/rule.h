@@ -13,6 +13,7 @@ enum class RuleKind : std::uint8_t {
   Always,
   Exclude,
   Hide,
+  Yields,
   Class,
   Stage,
   Mark,

@@ -149,10 +149,12 @@ void fullExit(Token token) {
   }
   endLapIfDue();
   const auto &frame = *reinterpret_cast<TimedFrame *>(token - abi::timedBit);
-  if (frame.record == tickwood_thread.record() && frame.depth <= position.top->depth)
+  if (frame.record == tickwood_thread.record() && frame.depth <= position.top->depth) {
     closeFrame(frame);
-  else // A fiber library that the runtime does not know has switched stacks meanwhile.
-    position.cursor = currentRecord().tree.pathLike(pathAt(frame.caller)).strip;
+    return;
+  }
+  Process::hasMissedFiberSwitch = true;
+  position.cursor = currentRecord().tree.pathLike(pathAt(frame.caller)).strip;
 }
 
 void fullEnterCopy(Site &site, std::uintptr_t stack) {

@@ -143,17 +143,23 @@ void tickwood_note_jump_target(const void *buffer) {
   returnTo(cursor, top);
 }
 
-[[gnu::visibility("default"), gnu::noinline]] void tickwood_leave_fiber(ThreadPosition &saved) {
+[[gnu::visibility("default"), gnu::noinline]] void tickwood_leave_fiber(ThreadPosition &saved,
+                                                                        const void *fiber) {
   saved = tickwood_thread.position;
-  // Any place on its stack stands for the fiber, and keeping to one saves time.
+  // Keeping to one address saves time.
   if (const ThreadRecord *record = tickwood_thread.record())
-    prepareSwitch(record->parkedIn != nullptr ? record->parkedIn.get() : &saved);
+    prepareSwitch(record->parkedIn != nullptr ? record->parkedIn.get() : fiber);
 }
 
 [[gnu::visibility("default"), gnu::noinline]] void
 tickwood_resume_fiber(const ThreadPosition &saved) {
-  if (saved.top->record != nullptr)
-    returnTo(saved.cursor, saved.top);
+  const ThreadRecord *record = saved.top->record;
+  if (record == nullptr)
+    return;
+  // Fibers that take turns on one stack have one address, so each is taken to end the other.
+  if (saved.top != &record->base && saved.top->path == nullptr)
+    Process::hasMissedFiberSwitch = true;
+  returnTo(saved.cursor, saved.top);
 }
 
 // It may return on another thread, so it keeps no address of a thread's variable.
@@ -178,7 +184,7 @@ struct BoostTransfer {
 /// For Boost's own libraries. In instrumented code the plugin does this, and sees exceptions too.
 template <auto jump> BoostTransfer switchAsBoost(void *to, void *data, void *onTop) {
   ThreadPosition saved;
-  tickwood_leave_fiber(saved);
+  tickwood_leave_fiber(saved, &saved);
   const BoostTransfer transfer =
       reinterpret_cast<BoostTransfer (*)(void *, void *, void *)>(jump)(to, data, onTop);
   tickwood_resume_fiber(saved);

@@ -122,6 +122,10 @@ Profile collectProfile(std::string_view ending) {
   profile.run.jobSize = state.place.size;
   if (const std::uint64_t dropped = Process::droppedCalls; dropped != 0)
     profile.run.addNote(fmt::format("Memory ran out, and {} calls were not recorded.", dropped));
+  if (Process::hasMissedFiberSwitch)
+    profile.run.addNote("The program switches between fibers in a way that Tickwood does not know, "
+                        "so callers and times can be wrong. Name the function that switches in a "
+                        "filter, as 'yields NAME', and compile again.");
 
   ProcessDetail &detail = profile.processes.emplace_back(ProcessDetail{
       .rank = state.place.rank,

@@ -259,7 +259,7 @@ std::string FunctionRegistry::stageOf(const LivePath *path) const {
 std::vector<std::string> FunctionRegistry::unmatchedRunRules(const FunctionTable &functions) const {
   if (!runFilter || runFilter->ruleCount() > abi::mostRulesTracked)
     return {};
-  std::vector<bool> isMatched(runFilter->ruleCount());
+  std::vector<bool> isMatched = runFilter->rulesThatNeedNoMatch();
   for (const Function &function : functions)
     for (const std::uint32_t rule : runFilter->matchingRules(subjectOf(function)))
       isMatched[rule] = true;

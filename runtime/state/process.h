@@ -29,6 +29,8 @@ struct Process {
   static constinit inline std::atomic<std::int64_t> liveHeapBytes = 0;
   /// The calls that were not recorded, for lack of memory. Once there is one, no path is added.
   static constinit inline Relaxed<std::uint64_t> droppedCalls;
+  /// A call has returned after its caller, or on another thread.
+  static constinit inline Relaxed<bool> hasMissedFiberSwitch;
 
   /// Held while a profile is taken and stored, and guards `place` and `store`. Lock it first.
   Mutex outputMutex;

@@ -57,7 +57,7 @@ bool holdsOthersCode(const std::string &directory) {
 } // namespace
 
 void listFunctions(std::span<const Identity> functions, const Filter &filter) {
-  std::vector<bool> isAlive(filter.ruleCount());
+  std::vector<bool> isAlive = filter.rulesThatNeedNoMatch();
   std::size_t selected = 0;
   std::size_t listed = 0;
   for (const Identity &identity : functions) {
