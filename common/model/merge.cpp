@@ -3,7 +3,6 @@
 #include "common/model/load.h"
 
 #include <algorithm>
-#include <numeric>
 #include <tuple>
 #include <utility>
 
@@ -28,15 +27,15 @@ void mergeSpreads(std::vector<Spread> &into, const Spread &intoZero, std::span<c
     into[index] += *addends[index];
 }
 
-void mergeRanks(Totals &into, const Totals &other, std::span<const FunctionIndex> functionMap,
-                FunctionIndex functionCount) {
-  const RankSpread intoZero = RankSpread::of(0, into.firstRank);
-  const RankSpread otherZero = RankSpread::of(0, other.firstRank);
+FunctionSpread idleOn(std::uint32_t rank) {
+  return {RankSpread::of(0, rank), RankSpread::of(0, rank)};
+}
+
+/// All but the spreads of functions.
+void mergeRanks(Totals &into, const Totals &other, std::span<const FunctionIndex> functionMap) {
   const std::vector<PathIndex> places = into.tree.merge(other.tree, functionMap);
-  mergeSpreads<RankSpread>(into.pathSpreads, intoZero, other.pathSpreads, otherZero, places,
-                           into.tree.size());
-  mergeSpreads<FunctionSpread>(into.functionSpreads, {intoZero, intoZero}, other.functionSpreads,
-                               {otherZero, otherZero}, functionMap, functionCount);
+  mergeSpreads<RankSpread>(into.pathSpreads, RankSpread::of(0, into.firstRank), other.pathSpreads,
+                           RankSpread::of(0, other.firstRank), places, into.tree.size());
   mergeLoads(into, other);
   into.wallTime += other.wallTime;
   into.peakMemory += other.peakMemory;
@@ -69,22 +68,62 @@ Totals totalsOfRank(std::span<ProcessDetail> processes, const FunctionTable &fun
   totals.wallTime = RankSpread::of(wallTime, rank);
   totals.peakMemory = RankSpread::of(peakMemory, rank);
 
-  const std::vector<bool> outermost = totals.tree.outermost();
   const std::vector<double> seconds = totals.tree.totals();
   totals.pathSpreads.reserve(seconds.size());
   for (const double total : seconds)
     totals.pathSpreads.push_back(RankSpread::of(total, rank));
-
-  const RankSpread zero = RankSpread::of(0, rank);
-  totals.functionSpreads.assign(functions.size(), {zero, zero});
-  for (PathIndex path = 1; path < totals.tree.size(); ++path) {
-    auto &[total, self] = totals.functionSpreads[totals.tree[path].function];
-    self = RankSpread::of(self.sum + totals.tree[path].metrics.self, rank);
-    if (outermost[path])
-      total = RankSpread::of(total.sum + seconds[path], rank);
-  }
   return totals;
 }
+
+/// Adds up the ranks in order. Most functions of a large program are never called, so a rank costs
+/// time only for those that it has called.
+class FunctionSpreads {
+public:
+  explicit FunctionSpreads(FunctionIndex count) : spreads(count), ranksCovered(count) {}
+
+  void add(const Totals &ofRank) {
+    const CallTree &tree = ofRank.tree;
+    const std::vector<bool> outermost = tree.outermost();
+    std::unordered_map<FunctionIndex, std::pair<double, double>> called;
+    for (PathIndex path = 1; path < tree.size(); ++path) {
+      auto &[total, self] = called[tree[path].function];
+      total += outermost[path] ? ofRank.pathSpreads[path].sum : 0;
+      self += tree[path].metrics.self;
+    }
+    for (const auto &[function, seconds] : called) {
+      coverIdleRanks(function);
+      cover(function,
+            {RankSpread::of(seconds.first, ofRank.firstRank),
+             RankSpread::of(seconds.second, ofRank.firstRank)},
+            ranks.size() + 1);
+    }
+    ranks.push_back(ofRank.firstRank);
+  }
+
+  std::vector<FunctionSpread> take() && {
+    for (FunctionIndex function = 0; function < spreads.size(); ++function)
+      coverIdleRanks(function);
+    return std::move(spreads);
+  }
+
+private:
+  void cover(FunctionIndex function, const FunctionSpread &spread, std::size_t rankCount) {
+    if (std::exchange(ranksCovered[function], rankCount) == 0)
+      spreads[function] = spread;
+    else
+      spreads[function] += spread;
+  }
+
+  /// The first stands for them all, since ties go to the lowest rank.
+  void coverIdleRanks(FunctionIndex function) {
+    if (ranksCovered[function] < ranks.size())
+      cover(function, idleOn(ranks[ranksCovered[function]]), ranks.size());
+  }
+
+  std::vector<FunctionSpread> spreads;
+  std::vector<std::uint32_t> ranksCovered;
+  std::vector<std::uint32_t> ranks;
+};
 
 void keepLatestInRankOrder(std::vector<ProcessDetail> &processes) {
   const auto identity = [](const ProcessDetail &process) {
@@ -112,7 +151,10 @@ void mergeTotals(Profile &into, const Profile &other) {
     for (const std::string &note : std::exchange(into.run, other.run).notes)
       into.run.addNote(note);
   const std::vector<FunctionIndex> functionMap = addTables(into, other);
-  mergeRanks(into.totals, other.totals, functionMap, into.functions.size());
+  mergeSpreads<FunctionSpread>(into.totals.functionSpreads, idleOn(into.totals.firstRank),
+                               other.totals.functionSpreads, idleOn(other.totals.firstRank),
+                               functionMap, into.functions.size());
+  mergeRanks(into.totals, other.totals, functionMap);
 }
 
 void addProcesses(Profile &into, const Profile &other) {
@@ -127,22 +169,20 @@ void addProcesses(Profile &into, const Profile &other) {
 
 void computeTotals(Profile &profile, LoneTree loneTree) {
   keepLatestInRankOrder(profile.processes);
-  const FunctionIndex functionCount = profile.functions.size();
-  std::vector<FunctionIndex> sameFunctions(functionCount);
-  std::iota(sameFunctions.begin(), sameFunctions.end(), 0);
-
-  profile.totals = {.pathSpreads{RankSpread{}},
-                    .functionSpreads = std::vector<FunctionSpread>(functionCount)};
+  FunctionSpreads functionSpreads(profile.functions.size());
+  profile.totals = {.pathSpreads{RankSpread{}}};
   for (std::span<ProcessDetail> rest = profile.processes; !rest.empty();) {
     const auto nextRank =
         std::ranges::upper_bound(rest, rest.front().rank, {}, &ProcessDetail::rank);
     Totals rankTotals = totalsOfRank({rest.begin(), nextRank}, profile.functions, loneTree);
+    functionSpreads.add(rankTotals);
     if (profile.totals.ranks == 0)
       profile.totals = std::move(rankTotals);
     else
-      mergeRanks(profile.totals, rankTotals, sameFunctions, functionCount);
+      mergeRanks(profile.totals, rankTotals, {});
     rest = {nextRank, rest.end()};
   }
+  profile.totals.functionSpreads = std::move(functionSpreads).take();
 }
 
 } // namespace tickwood
