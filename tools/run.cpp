@@ -23,7 +23,8 @@ bool isLauncher(std::string_view word) {
       [&](std::string_view name) { return baseName(word).starts_with(name); });
 }
 
-bool isRank() {
+/// A plain task of srun has a rank too, but only these variables show that MPI can start.
+bool isStartedForMpi() {
   return std::ranges::any_of(std::array{"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK"},
                              [](const char *name) { return std::getenv(name) != nullptr; });
 }
@@ -36,7 +37,7 @@ void runPreloaded(std::vector<std::string> command) {
                             command.empty() ? "" : ", not " + command.front()));
   // The part for MPI brings MPI itself, which other programs should not have to load.
   const std::filesystem::path directory = Toolchain::find().libraryDirectory();
-  const bool needsMpi = (isRank() || std::ranges::any_of(command, isLauncher)) &&
+  const bool needsMpi = (isStartedForMpi() || std::ranges::any_of(command, isLauncher)) &&
                         exists(directory / "libtickwood-mpi.so");
   std::string preload = directory / (needsMpi ? "libtickwood-mpi.so" : "libtickwood-core.so");
   if (preload.find_first_of(" :") != std::string::npos)

@@ -59,11 +59,10 @@ public:
   }
 
 private:
-  /// A copy that has only ever been off is filtered out.
+  /// A copy that the program has switched off may have been on before.
   [[nodiscard]] bool hasRow(const Routine &routine) const {
-    const bool isFilteredOut = routine.kind == Routine::Copy && routine.isOff &&
-                               record.partIfAny<IgnoredCalls>() == nullptr;
-    return routine.function != unnamedFunction && !isFilteredOut;
+    return routine.hasRow() ||
+           (routine.function != unnamedFunction && record.partIfAny<IgnoredCalls>() != nullptr);
   }
 
   [[nodiscard]] double seconds(Ticks ticks) const {

@@ -1,6 +1,7 @@
 #include "runtime/sources/device_time.h"
 
 #include "common/model/kernels.h"
+#include "common/text/demangling.h"
 #include "runtime/hooks/full_hooks.h"
 #include "runtime/sources/device_link.h"
 #include "runtime/state/process.h"
@@ -10,8 +11,6 @@
 #include <fmt/format.h>
 
 #include <ranges>
-
-#include <cxxabi.h>
 
 namespace tickwood::runtime {
 namespace {
@@ -28,18 +27,10 @@ constinit std::atomic<DeviceLaunches *> deviceLaunches = nullptr;
 
 /// `void ns::scale<int>(float*)` reads `ns::scale<int> [GPU]`.
 std::string deviceRowName(const char *symbol) {
-  const std::unique_ptr<char, decltype(&std::free)> demangled(
-      std::string_view(symbol).starts_with("_Z")
-          ? __cxxabiv1::__cxa_demangle(symbol, nullptr, nullptr, nullptr)
-          : nullptr,
-      &std::free);
-  std::string_view name = demangled != nullptr ? demangled.get() : symbol;
-  if (name.starts_with("void "))
-    name.remove_prefix(name.find(' ') + 1);
-  for (int depth = 0; !name.empty() && (depth > 0 || name.back() == ')'); name.remove_suffix(1)) {
-    depth += int{name.back() == ')'} - int{name.back() == '('};
-  }
-  return std::string(name) + std::string(deviceTag);
+  std::string name = demangledName(symbol).value_or(symbol);
+  if (constexpr std::string_view returnType = "void "; name.starts_with(returnType))
+    name.erase(0, returnType.size());
+  return name.append(deviceTag);
 }
 
 /// Process::mutex guards it.
@@ -112,8 +103,7 @@ private:
   static PathIndex placeIn(CallTree &tree, const LivePath *path) {
     std::vector<FunctionIndex> functions;
     for (; path != nullptr && path->parent != nullptr; path = path->parent)
-      if (path->routine->function != unnamedFunction &&
-          !(path->is(Routine::Copy) && path->routine->isOff))
+      if (path->routine->hasRow())
         functions.push_back(path->routine->function);
     PathIndex place = rootPath;
     for (const FunctionIndex function : functions | std::views::reverse)

@@ -70,6 +70,10 @@ struct Routine {
   AddressRange code;
   BodyLayout layout;
 
+  [[nodiscard]] bool hasRow() const {
+    return function != unnamedFunction && !(kind == Copy && isOff);
+  }
+
   /// What the trace calls its function.
   [[nodiscard, gnu::always_inline]] std::uint32_t traceKey() const { return function + 1; }
 };

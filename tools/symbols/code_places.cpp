@@ -1,6 +1,7 @@
 #include "tools/symbols/code_places.h"
 
 #include "common/format/code_map.h"
+#include "common/text/demangling.h"
 #include "common/text/hash.h"
 #include "common/text/name_forms.h"
 
@@ -8,8 +9,6 @@
 #include <numeric>
 #include <regex>
 #include <unordered_set>
-
-#include <cxxabi.h>
 
 namespace tickwood {
 namespace {
@@ -130,26 +129,14 @@ void addSourcePlaces(const ElfFile &file, std::span<SymbolAnswer> answers) {
 }
 
 std::string readableSymbol(std::string_view symbol) {
-  std::string plain(symbol.substr(0, symbol.find_first_of("@.", 1)));
-  const std::unique_ptr<char, decltype(&std::free)> demangled(
-      plain.starts_with("_Z") ? ::abi::__cxa_demangle(plain.c_str(), nullptr, nullptr, nullptr)
-                              : nullptr,
-      std::free);
-  if (demangled == nullptr) {
-    // The C library has a variant of such functions as memcpy for each kind of processor.
-    static const std::regex variant(
-        "__(?:ieee754_)?(\\w+?)_(sse|ssse3|avx|evex|erms|fma|simd|sve|generic)\\w*");
-    std::smatch parts;
-    return std::regex_match(plain, parts, variant) ? parts[1] : plain;
-  }
-  const std::string_view signature = demangled.get();
-  // Goes back to the parenthesis that opens the parameters.
-  std::size_t end = signature.rfind(')');
-  for (int depth = 0; end < signature.size(); --end)
-    if ((depth +=
-         static_cast<int>(signature[end] == ')') - static_cast<int>(signature[end] == '(')) == 0)
-      break;
-  return shortName(signature.substr(0, end));
+  const std::string plain(symbol.substr(0, symbol.find_first_of("@.", 1)));
+  if (const std::optional<std::string> name = demangledName(plain))
+    return shortName(*name);
+  // The C library has a variant of such functions as memcpy for each kind of processor.
+  static const std::regex variant(
+      "__(?:ieee754_)?(\\w+?)_(sse|ssse3|avx|evex|erms|fma|simd|sve|generic)\\w*");
+  std::smatch parts;
+  return std::regex_match(plain, parts, variant) ? parts[1] : plain;
 }
 
 } // namespace tickwood
