@@ -78,6 +78,10 @@ public:
       profile.run.addNote(fmt::format(
           "GPU kernels and copies without a time, being unfinished or dropped by CUPTI: {}.",
           lost));
+    // CUPTI cannot be asked for its latest records from a signal handler.
+    if (deviceLaunches != nullptr && !profile.processes.front().ending.empty())
+      profile.run.addNote("The run did not end normally, so up to a few thousand of its latest GPU "
+                          "kernels and copies are missing.");
     if (!whyUnmeasured.empty())
       profile.run.addNote(fmt::format("GPU time was not measured: {}.", whyUnmeasured));
   }

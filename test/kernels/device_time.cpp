@@ -6,8 +6,9 @@
 // RUN: env TICKWOOD_TRACE=1 ./a.out < %S/Inputs/gpu.activity
 // RUN: %paths --that "abs(f('solve')['gpu_time'] / 0.350307 - 1) < 0.001" \
 // RUN:   --that "f('copy to device [GPU]')['copied_bytes'] == 1 << 24" | FileCheck %s --match-full-lines
-// RUN: tickwood report | FileCheck %s --check-prefix=SUMMARY
+// RUN: tickwood report | FileCheck %s --check-prefix=SUMMARY --implicit-check-not=missing
 // RUN: tickwood trace --format text | FileCheck %s --check-prefix=TIMELINE
+// RUN: (./a.out killed || true) 2>&1 | grep 'did not end normally'
 
 // CHECK:      profile
 // CHECK-NEXT: main 1
@@ -30,6 +31,7 @@
 
 #include "runtime/sources/device_link.h"
 
+#include <csignal>
 #include <deque>
 #include <iostream>
 #include <string>
@@ -50,12 +52,14 @@ using namespace tickwood::runtime;
     tickwood_device_launch(launch);
 }
 
-int main() {
+int main(int argc, char **) {
   tickwood_device_launch(1);
   tickwood_device_launch(2);
   solve();
   replay();
   tickwood_device_launch(12);
+  if (argc > 1)
+    raise(SIGTERM);
   usleep(400'000);
 
   std::deque<std::string> names;
