@@ -71,7 +71,7 @@ struct Routine {
   BodyLayout layout;
 
   [[nodiscard]] bool hasRow() const {
-    return function != unnamedFunction && !(kind == Copy && isOff);
+    return function != unnamedFunction && (kind != Copy || !isOff);
   }
 
   /// What the trace calls its function.
