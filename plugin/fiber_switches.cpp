@@ -60,6 +60,10 @@ llvm::Function &announcing(llvm::Function &jump) {
   const AttributeList passing = jump.getAttributes().removeFnAttributes(jump.getContext());
   wrapper.setAttributes(passing);
   wrapper.setCallingConv(jump.getCallingConv());
+  // These decide which registers hold vectors.
+  for (const StringRef kind : {"target-cpu", "target-features", "min-legal-vector-width"})
+    if (jump.hasFnAttribute(kind))
+      wrapper.addFnAttr(jump.getFnAttribute(kind));
   leaveIntact(wrapper);
   wrapper.addFnAttr(Attribute::NoInline);
   wrapper.setUWTableKind(UWTableKind::Default);
@@ -70,7 +74,6 @@ llvm::Function &announcing(llvm::Function &jump) {
       builder.CreateCall(&jump, SmallVector<Value *>(make_pointer_range(wrapper.args())));
   call->setAttributes(passing);
   call->setCallingConv(jump.getCallingConv());
-  call->setIsNoInline();
   builder.CreateRet(call->getType()->isVoidTy() ? nullptr : call);
   callRuntime(*call, abi::symbol::leaveFiber,
               {saved, isLibacoSwitch(jump) ? wrapper.getArg(0) : saved});
