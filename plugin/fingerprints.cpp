@@ -4,6 +4,7 @@
 #include "plugin/llvm_compat.h"
 
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/DerivedTypes.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/InstrTypes.h>
 
@@ -35,18 +36,22 @@ private:
       words.push_back(instruction.getOpcode());
       // A failed assertion is passed its line.
       if (const auto *call = dyn_cast<CallBase>(&instruction); !call || !call->doesNotReturn())
-        for (const Value *operand : instruction.operands())
+        for (Value *operand : instruction.operands())
           words.push_back(hashOfOperand(*operand));
     }
     return hashes[&code] = stableHash(
                {reinterpret_cast<const char *>(words.data()), words.size() * sizeof words[0]});
   }
 
-  std::uint64_t hashOfOperand(const Value &operand) {
+  std::uint64_t hashOfOperand(Value &operand) {
     if (const auto *integer = dyn_cast<ConstantInt>(&operand))
       return integer->getLimitedValue();
-    if (const auto *real = dyn_cast<ConstantFP>(&operand))
-      return real->getValue().bitcastToAPInt().getLimitedValue();
+    // APFloat's inline code names data that other LLVMs lack; see `requireMatchingLlvm`.
+    if (auto *real = dyn_cast<ConstantFP>(&operand)) {
+      const Type *type = real->getType();
+      Type *bits = IntegerType::get(type->getContext(), type->getScalarSizeInBits());
+      return hashOfOperand(*ConstantExpr::getBitCast(real, type->getWithNewType(bits)));
+    }
     if (const auto *code = dyn_cast<llvm::Function>(&operand))
       return isNumbered(*code) ? hashOfCode(*code) : stableHash(code->getName());
     return 0;

@@ -8,6 +8,7 @@
 namespace tickwood {
 
 /// Ends the process with a message if its LLVM is not the one that the plugin was built for.
+/// The loader binds data before this can run, so the plugin names none that only some LLVMs have.
 void requireMatchingLlvm();
 
 /// Hooks use inline assembly, for which Flang 19 registers no parser.

@@ -28,7 +28,7 @@ template <class F> OUT_OF_LINE void once(F f) { f(); }
 OUT_OF_LINE void kernels() {
 #ifdef EDITED
 #line 101
-  each([](int i) { values[i] = 7; });
+  each([](int i) { values[i] *= 7; }); // Only its constant tells it from the third.
   each([](int i) { values[i] += 1; });
   each([](int i) { values[i] *= 3; });
 #else
