@@ -1,6 +1,5 @@
 # `tickwood cc` runs for every compile, so the command must start fast: it links no LLVM.
 find_package(CLI11 REQUIRED)
-find_path(RAPIDJSON_INCLUDE_DIR rapidjson/writer.h REQUIRED)
 find_path(PUGIXML_INCLUDE_DIR pugixml.hpp REQUIRED)
 # Static where there is a choice, for the same reason.
 find_library(PUGIXML_LIBRARY NAMES libpugixml.a pugixml REQUIRED)
@@ -11,7 +10,7 @@ add_subdirectory(html)
 tickwood_sources(sources *.cpp report/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(tickwood-tools STATIC ${sources})
-target_include_directories(tickwood-tools SYSTEM PUBLIC ${RAPIDJSON_INCLUDE_DIR} ${PUGIXML_INCLUDE_DIR})
+target_include_directories(tickwood-tools SYSTEM PUBLIC ${PUGIXML_INCLUDE_DIR})
 target_link_libraries(tickwood-tools PUBLIC tickwood-html tickwood-common ${PUGIXML_LIBRARY} ${TICKWOOD_ZLIB_LIBRARY})
 
 add_executable(tickwood-command main.cpp)

@@ -4,7 +4,7 @@
 #include "runtime/sources/labels.h"
 #include "runtime/state/process.h"
 
-#include <bit>
+#include <rapidjson/stringbuffer.h>
 
 namespace tickwood::runtime {
 namespace {
@@ -27,50 +27,40 @@ struct NvtxCallbacks {
   int (*tableOf)(Module, NvtxSlot **table, unsigned *size);
 };
 
-/// The text of a message, without the heap. A long wide one is cut short.
-class NvtxText {
-public:
-  NvtxText(const char *narrow) : text(narrow != nullptr ? narrow : "") {}
-  NvtxText(const wchar_t *wide) { encode(wide); }
-  NvtxText(const NvtxAttributes *event) {
-    if (event == nullptr || event->message == nullptr)
-      return;
-    if (event->type == NvtxAttributes::Wide)
-      encode(static_cast<const wchar_t *>(event->message));
-    else if (event->type == NvtxAttributes::Narrow || event->type == NvtxAttributes::Registered)
-      text = static_cast<const char *>(event->message);
-  }
-  NvtxText(const NvtxText &) = delete;
+std::string utf8Of(const char *narrow) { return narrow; }
 
-  std::string_view text;
-
-private:
-  /// As UTF-8, whatever the program's locale is.
-  void encode(const wchar_t *wide) {
-    std::size_t size = 0;
-    for (; wide != nullptr && *wide != 0 && size + 4 <= bytes.size(); ++wide) {
-      const auto code = std::bit_cast<std::uint32_t>(*wide);
-      const int following = int{code >= 0x80} + int{code >= 0x800} + int{code >= 0x10000};
-      bytes[size++] = static_cast<char>(
-          following == 0 ? code : (0xff80 >> following) | (code >> (6 * following)));
-      for (int part = following; part-- > 0;)
-        bytes[size++] = static_cast<char>(0x80 | ((code >> (6 * part)) & 0x3f));
-    }
-    text = {bytes.data(), size};
-  }
-
-  std::array<char, 256> bytes{};
-};
+/// The C library's conversions would follow the program's locale.
+std::string utf8Of(const wchar_t *wide) {
+  constexpr char32_t lastCharacter = 0x10ffff;
+  rapidjson::StringBuffer bytes;
+  for (const char32_t character : std::wstring_view(wide))
+    rapidjson::UTF8<>::Encode(bytes, std::min(character, lastCharacter));
+  return bytes.GetString();
+}
 
 /// The handle of a domain or a registered string is a lasting copy of its text.
 template <typename Message> const char *nvtxHandleOf(Message message) {
-  const NvtxText name(message);
-  const char *handle = nullptr;
-  withProcess([&](Process & /*state*/) {
-    static auto *texts = new std::set<std::string, std::less<>>;
-    handle = texts->emplace(name.text).first->c_str();
-  });
+  const char *handle = "";
+  if (message != nullptr)
+    withProcess([&](Process & /*state*/) {
+      static auto *texts = new std::set<std::string>;
+      handle = texts->insert(utf8Of(message)).first->c_str();
+    });
   return handle;
+}
+
+std::string_view nvtxTextOf(const char *narrow) { return narrow != nullptr ? narrow : ""; }
+
+std::string_view nvtxTextOf(const wchar_t *wide) { return nvtxHandleOf(wide); }
+
+std::string_view nvtxTextOf(const NvtxAttributes *event) {
+  if (event == nullptr)
+    return {};
+  if (event->type == NvtxAttributes::Wide)
+    return nvtxTextOf(static_cast<const wchar_t *>(event->message));
+  if (event->type == NvtxAttributes::Narrow || event->type == NvtxAttributes::Registered)
+    return nvtxTextOf(static_cast<const char *>(event->message));
+  return {};
 }
 
 template <typename Message>
@@ -80,13 +70,13 @@ const char *registerNvtxString(const void * /*domain*/, Message message) {
 
 template <typename Message> int pushInDomain(const void *domain, Message message) {
   return labels::begin(reinterpret_cast<labels::Key>(domain), FunctionKind::Region,
-                       NvtxText(message).text);
+                       nvtxTextOf(message));
 }
 
 int popInDomain(const void *domain) { return labels::end(reinterpret_cast<labels::Key>(domain)); }
 
 template <typename Message> labels::Key startInDomain(const void * /*domain*/, Message message) {
-  return labels::beginRange(NvtxText(message).text);
+  return labels::beginRange(nvtxTextOf(message));
 }
 
 void endInDomain(const void * /*domain*/, labels::Key key) { labels::endRange(key); }

@@ -32,5 +32,4 @@ configure_file(page_text.cpp.in page_text.cpp @ONLY)
 
 tickwood_sources(sources *.cpp)
 add_library(tickwood-html STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/page_text.cpp)
-target_include_directories(tickwood-html SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
 target_link_libraries(tickwood-html PUBLIC tickwood-common)
