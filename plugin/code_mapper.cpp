@@ -153,7 +153,7 @@ private:
     if (body.hasOptNone())
       return "it was compiled without optimisation";
     const LoopRemarks::Verdict verdict = owner.remarks.verdictOn(body, start);
-    if (!loop.isInnermost() || (verdict.wasOuter && verdict.reason.empty()))
+    if (holdsAnotherLoop(loop) || (verdict.wasOuter && verdict.reason.empty()))
       return "it holds another loop";
     if (!verdict.reason.empty())
       return verdict.reason;

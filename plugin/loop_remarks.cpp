@@ -41,6 +41,12 @@ std::string essenceOf(StringRef message) {
 
 } // namespace
 
+bool holdsAnotherLoop(const Loop &loop) {
+  return any_of(loop, [&](const Loop *inner) {
+    return inner->getStartLoc() != loop.getStartLoc() || holdsAnotherLoop(*inner);
+  });
+}
+
 class LoopRemarks::Listener : public DiagnosticHandler {
 public:
   Listener(LoopRemarks &owner, std::unique_ptr<DiagnosticHandler> next)
@@ -114,7 +120,7 @@ void LoopRemarks::stopListening(LLVMContext &context) {
 void LoopRemarks::noteLoops(const llvm::Function &body, const LoopInfo &loops) {
   for (const Loop *loop : loops.getLoopsInPreorder()) {
     recordStatement(*loop);
-    if (const DILocation *start = loop->getStartLoc(); start != nullptr && !loop->isInnermost())
+    if (const DILocation *start = loop->getStartLoc(); start != nullptr && holdsAnotherLoop(*loop))
       verdicts[{&body, start}].wasOuter = true;
   }
 }

@@ -10,10 +10,14 @@ struct DiagnosticHandler;
 class DILocation;
 class Function;
 class LLVMContext;
+class Loop;
 class LoopInfo;
 } // namespace llvm
 
 namespace tickwood {
+
+/// One statement can make nested loops, as OpenMP's chunks and macros do. Those count as one.
+bool holdsAnotherLoop(const llvm::Loop &loop);
 
 /// Overhears why the vectoriser leaves loops alone. What the user has asked to see is still
 /// printed.
