@@ -22,10 +22,10 @@ public:
     tidy.reserve(std::min<std::size_t>(text.size(), 128));
   }
 
-  std::string run() && {
+  std::string run(bool dropsReturnType = false) && {
     while (!rest.empty())
       step();
-    return printable(tidy);
+    return printable(tidy.erase(0, dropsReturnType ? items.front().lastWord : 0));
   }
 
 private:
@@ -205,6 +205,10 @@ std::string withoutScopes(std::string_view text) {
 std::string shortName(std::string_view name, TemplateArguments arguments) {
   std::string tidy = Tidier(name, arguments).run();
   return tidy.empty() ? printable(name) : tidy;
+}
+
+std::string shortSymbolName(std::string_view name) {
+  return Tidier(name, TemplateArguments::Drop).run(/*dropsReturnType=*/name.ends_with('>'));
 }
 
 std::string shortParameters(std::string_view name, std::string_view signature,

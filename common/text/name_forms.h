@@ -13,6 +13,9 @@ enum class TemplateArguments : bool { Drop, Keep };
 /// type of an enclosing function. A lambda reads `outer::{lambda1}`. The result is printable.
 std::string shortName(std::string_view name, TemplateArguments arguments = TemplateArguments::Drop);
 
+/// Likewise for what `demangledName` gives, where a template starts with its return type.
+std::string shortSymbolName(std::string_view name);
+
 /// What follows `name` in `signature`, tidied likewise: `(int, Mesh&) const`. Empty in C.
 /// Types lose their scopes along with their template arguments.
 std::string shortParameters(std::string_view name, std::string_view signature,

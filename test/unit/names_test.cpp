@@ -1,5 +1,6 @@
 #include "common/analysis/display_names.h"
 #include "common/filter/filter.h"
+#include "common/text/demangling.h"
 #include "common/text/name_forms.h"
 #include "common/text/text.h"
 
@@ -38,6 +39,17 @@ Strings namesOf(const std::vector<Function> &functions) {
         << names[index];
   }
   return names;
+}
+
+TEST(ShortName, OfASymbolLacksTheReturnType) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"_ZNK4TileIiEclImEEvT_", "Tile::operator()"},
+      {"_ZN2ns4findIiEEPKjT_", "ns::find"},
+      {"_ZSt4sortIPiESt4pairIT_mES2_", "std::sort"},
+      {"_ZN1AnwIiEEPvmT_", "A::operator new"},
+      {"_ZN1AUt_1fEv", "A::{unnamed type#1}::f"}};
+  for (const auto &[symbol, name] : cases)
+    EXPECT_EQ(shortSymbolName(demangledName(symbol).value_or("")), name) << symbol;
 }
 
 TEST(ShortName, DropsWhatTheSourceDoesNotSpell) {

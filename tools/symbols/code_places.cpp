@@ -131,7 +131,7 @@ void addSourcePlaces(const ElfFile &file, std::span<SymbolAnswer> answers) {
 std::string readableSymbol(std::string_view symbol) {
   const std::string plain(symbol.substr(0, symbol.find_first_of("@.", 1)));
   if (const std::optional<std::string> name = demangledName(plain))
-    return shortName(*name);
+    return shortSymbolName(*name);
   // The C library has a variant of such functions as memcpy for each kind of processor.
   static const std::regex variant(
       "__(?:ieee754_)?(\\w+?)_(sse|ssse3|avx|evex|erms|fma|simd|sve|generic)\\w*");
