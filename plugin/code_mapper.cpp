@@ -115,15 +115,20 @@ private:
     const DISubprogram &scope = *location->getScope()->getSubprogram();
     const std::uint64_t counted = copies.idOf(scope);
     if (const std::uint64_t function = counted != 0 ? counted : owner.foldedIds.of(scope)) {
-      const SourceLine shown = shownLineOf(*location, body);
-      const std::uint32_t file = fileOf(*shown.file);
-      const auto [entry, isNew] =
-          lineNumbers.try_emplace({line, function, file, shown.line}, map.lines.size() + 1);
-      if (isNew)
-        map.lines.push_back({line, function, file, shown.line});
-      line = entry->second;
+      const SourceLine own{location->getFile(), location->getLine()};
+      line =
+          lineAt(location->getInlinedAt() == nullptr ? launch.value_or(own) : own, function, line);
     }
     return lineByLocation[location] = line;
+  }
+
+  std::uint32_t lineAt(SourceLine shown, std::uint64_t function = 0, std::uint32_t caller = 0) {
+    const std::uint32_t file = fileOf(*shown.file);
+    const auto [entry, isNew] =
+        lineNumbers.try_emplace({caller, function, file, shown.line}, map.lines.size() + 1);
+    if (isNew)
+      map.lines.push_back({caller, function, file, shown.line});
+    return entry->second;
   }
 
   /// A vectorised loop and its remainder are one.
@@ -134,7 +139,12 @@ private:
     if (!isNew)
       return known->second;
     const DILocation *start = loop->getStartLoc();
-    const std::uint32_t line = start != nullptr && start->getLine() != 0 ? lineOf(start) : 0;
+    if (start == nullptr || start->getLine() == 0)
+      return 0;
+    std::uint32_t line = lineOf(start);
+    // A kernel's innermost loop may be in a layer of the library that was not inlined.
+    if (line == 0 && launch)
+      line = lineAt(*launch);
     if (line == 0)
       return 0;
     const auto [entry, isFirst] = loopNumbers.try_emplace(start, map.loops.size() + 1);
@@ -173,6 +183,7 @@ private:
   llvm::Function &body;
   const Copies &copies;
   const LoopInfo &loops;
+  const std::optional<SourceLine> launch = launchOf(body);
   CodeMap map;
   DenseMap<const DIFile *, std::uint32_t> fileNumbers;
   DenseMap<const DILocation *, std::uint32_t> lineByLocation;

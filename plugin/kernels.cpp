@@ -89,9 +89,9 @@ private:
         continue;
       candidate->kernel = kernel;
       candidate->selected.reset();
+      standForLaunch(*candidate->code, kernel.call->getDebugLoc());
       if (!layer.isEntry)
         continue;
-      standForLaunch(*candidate->code, kernel.call->getDebugLoc());
       candidate->selected = {.code = candidate->code,
                              .function = kernel.function,
                              .keeping = Keeping::Counted,

@@ -58,13 +58,13 @@ void standForLaunch(llvm::Function &part, const DILocation *launch) {
                                             {launch->getFile(), ConstantAsMetadata::get(line)}));
 }
 
-SourceLine shownLineOf(const DILocation &location, const llvm::Function &body) {
-  const MDNode *launch =
-      location.getInlinedAt() == nullptr ? body.getMetadata(launchName) : nullptr;
+std::optional<SourceLine> launchOf(const llvm::Function &part) {
+  const MDNode *launch = part.getMetadata(launchName);
   if (launch == nullptr)
-    return {location.getFile(), location.getLine()};
+    return std::nullopt;
   const auto *line = mdconst::extract<ConstantInt>(launch->getOperand(1));
-  return {cast<DIFile>(launch->getOperand(0)), static_cast<unsigned>(line->getZExtValue())};
+  return SourceLine{cast<DIFile>(launch->getOperand(0)),
+                    static_cast<unsigned>(line->getZExtValue())};
 }
 
 void FoldedIds::store(Module &module, ArrayRef<Entry> entries) {

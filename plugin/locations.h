@@ -3,6 +3,8 @@
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>
 
+#include <optional>
+
 namespace llvm {
 class DIFile;
 class DILocation;
@@ -29,8 +31,7 @@ struct SourceLine {
 
 /// Has a library's function that runs a kernel show the line of the launch in place of its own.
 void standForLaunch(llvm::Function &part, const llvm::DILocation *launch);
-/// For a place in `body`.
-SourceLine shownLineOf(const llvm::DILocation &location, const llvm::Function &body);
+std::optional<SourceLine> launchOf(const llvm::Function &part);
 
 /// The ids of the folded functions, which have no probe to carry theirs.
 class FoldedIds {
