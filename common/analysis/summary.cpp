@@ -191,12 +191,16 @@ private:
 
   void writeTree() {
     TextTable table({"total", "%", "self", "calls", "function"});
-    for (const OutlineRow &row : outline)
+    for (const OutlineRow &row : outline) {
+      const bool isPath = row.kind == OutlineRow::Kind::Path;
+      // A sum of rows that have no count has none either.
+      const FunctionIndex function =
+          isPath || row.calls == 0 ? tree[row.path].function : noFunction;
       table.add({timeCell(row.times.total), shareCell(row.times.total), timeCell(row.times.self),
-                 callsCell(row.calls, row.kind == OutlineRow::Kind::Path ? tree[row.path].function
-                                                                         : noFunction),
+                 callsCell(row.calls, function),
                  indentation(indentStep * row.depth) + labelOf(row)},
-                row.kind == OutlineRow::Kind::Path ? Ink::Plain : Ink::Faint);
+                isPath ? Ink::Plain : Ink::Faint);
+    }
     writeTable("Call tree", table);
   }
 

@@ -101,6 +101,14 @@ TEST_F(Summary, LeadsDownADeepTree) {
   EXPECT_TRUE(shows("1      hot\n"));
 }
 
+TEST_F(Summary, GivesNoCountToASumOfFoldedFunctions) {
+  PathIndex path = call(rootPath, "main", timed(0));
+  for (int level = 0; level < 100; ++level)
+    path = tree().child(path, declare({.name = "f" + std::to_string(level), .folded = true}));
+  call(path, "hot", timed(5));
+  EXPECT_TRUE(shows("-    (100 more levels)\n"));
+}
+
 TEST_F(Summary, FoldsAWideTree) {
   const PathIndex main = call(rootPath, "main", timed(0));
   for (int callee = 0; callee < 20'000; ++callee)
