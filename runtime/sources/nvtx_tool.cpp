@@ -4,7 +4,7 @@
 #include "runtime/sources/labels.h"
 #include "runtime/state/process.h"
 
-#include <rapidjson/stringbuffer.h>
+#include <rapidjson/stream.h>
 
 namespace tickwood::runtime {
 namespace {
@@ -27,15 +27,23 @@ struct NvtxCallbacks {
   int (*tableOf)(Module, NvtxSlot **table, unsigned *size);
 };
 
-std::string utf8Of(const char *narrow) { return narrow; }
+constexpr std::size_t bytesPerCharacter = 4;
 
 /// The C library's conversions would follow the program's locale.
-std::string utf8Of(const wchar_t *wide) {
+std::string_view writeUtf8(std::wstring_view wide, char *room) {
   constexpr char32_t lastCharacter = 0x10ffff;
-  rapidjson::StringBuffer bytes;
-  for (const char32_t character : std::wstring_view(wide))
+  rapidjson::InsituStringStream bytes(room);
+  bytes.PutBegin();
+  for (const char32_t character : wide)
     rapidjson::UTF8<>::Encode(bytes, std::min(character, lastCharacter));
-  return bytes.GetString();
+  return {room, bytes.PutEnd(room)};
+}
+
+std::string utf8Of(const char *narrow) { return narrow; }
+
+std::string utf8Of(std::wstring_view wide) {
+  std::string room(bytesPerCharacter * wide.size(), '\0');
+  return std::string(writeUtf8(wide, room.data()));
 }
 
 /// The handle of a domain or a registered string is a lasting copy of its text.
@@ -49,19 +57,32 @@ template <typename Message> const char *nvtxHandleOf(Message message) {
   return handle;
 }
 
-std::string_view nvtxTextOf(const char *narrow) { return narrow != nullptr ? narrow : ""; }
+/// The text of a message. Only a long wide one needs the heap, and so the process's lock.
+class NvtxText {
+public:
+  NvtxText(const char *narrow) : text(narrow != nullptr ? narrow : "") {}
+  NvtxText(const wchar_t *wide) { encode(wide); }
+  NvtxText(const NvtxAttributes *event) {
+    if (event == nullptr || event->message == nullptr)
+      return;
+    if (event->type == NvtxAttributes::Wide)
+      encode(static_cast<const wchar_t *>(event->message));
+    else if (event->type == NvtxAttributes::Narrow || event->type == NvtxAttributes::Registered)
+      text = static_cast<const char *>(event->message);
+  }
+  NvtxText(const NvtxText &) = delete;
 
-std::string_view nvtxTextOf(const wchar_t *wide) { return nvtxHandleOf(wide); }
+  std::string_view text;
 
-std::string_view nvtxTextOf(const NvtxAttributes *event) {
-  if (event == nullptr)
-    return {};
-  if (event->type == NvtxAttributes::Wide)
-    return nvtxTextOf(static_cast<const wchar_t *>(event->message));
-  if (event->type == NvtxAttributes::Narrow || event->type == NvtxAttributes::Registered)
-    return nvtxTextOf(static_cast<const char *>(event->message));
-  return {};
-}
+private:
+  void encode(const wchar_t *wide) {
+    const std::wstring_view whole = wide != nullptr ? wide : L"";
+    text = bytesPerCharacter * whole.size() <= room.size() ? writeUtf8(whole, room.data())
+                                                           : nvtxHandleOf(wide);
+  }
+
+  std::array<char, 256> room{};
+};
 
 template <typename Message>
 const char *registerNvtxString(const void * /*domain*/, Message message) {
@@ -70,13 +91,13 @@ const char *registerNvtxString(const void * /*domain*/, Message message) {
 
 template <typename Message> int pushInDomain(const void *domain, Message message) {
   return labels::begin(reinterpret_cast<labels::Key>(domain), FunctionKind::Region,
-                       nvtxTextOf(message));
+                       NvtxText(message).text);
 }
 
 int popInDomain(const void *domain) { return labels::end(reinterpret_cast<labels::Key>(domain)); }
 
 template <typename Message> labels::Key startInDomain(const void * /*domain*/, Message message) {
-  return labels::beginRange(nvtxTextOf(message));
+  return labels::beginRange(NvtxText(message).text);
 }
 
 void endInDomain(const void * /*domain*/, labels::Key key) { labels::endRange(key); }
